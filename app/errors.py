@@ -1,0 +1,36 @@
+"""Every way in which a request can be refused."""
+
+from typing import Literal
+
+Code = Literal[
+    "bad_token",
+    "forbidden",
+    "not_found",
+    "method_not_allowed",
+    "hint_closed",
+    "table_full",
+    "seat_taken",
+    "wrong_status",
+    "too_large",
+    "invalid_request",
+    "not_offered",
+    "not_in_hand",
+    "invalid_combination",
+    "does_not_beat",
+    "rate_limited",
+    "unavailable",
+]
+
+
+class RefusedError(Exception):
+    """A request that changed nothing. `detail` names the cause and the way out."""
+
+    def __init__(self, code: Code, detail: str, retry_after: int = 1) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.retry_after = retry_after
+
+
+class StartupError(Exception):
+    """Why a command cannot start, as one line for the operator."""
