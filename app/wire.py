@@ -43,7 +43,7 @@ def sometimes(description: str) -> Any:
 
 def one_of(name: str, tag: str, members: Iterable[Any]) -> Any:
     """A named union whose members are told apart by the field `tag`."""
-    return TypeAliasType(name, Annotated[Union[tuple(members)], Field(discriminator=tag)])  # type: ignore[misc]  # noqa: UP007
+    return TypeAliasType(name, Annotated[Union[tuple(members)], Field(discriminator=tag)])  # noqa: UP007
 
 
 def plain(text: str) -> str:

@@ -35,6 +35,12 @@ class Prompt:
     tile: str | None = None
 
 
+class Event(Shape):
+    """An entry of a viewer's log. Subclasses add a literal `type`. The table numbers it for each viewer."""
+
+    id: Annotated[int, doc("Counts 1, 2, 3, … for each viewer. The same as the SSE `id` field.")] = 0
+
+
 class Payment(Shape):
     """Points that one seat pays another."""
 
@@ -72,7 +78,7 @@ class UsedTogether:
 class Announced:
     """One of the game's own public events."""
 
-    event: Shape
+    event: Event
 
 
 @dataclass(slots=True)
@@ -138,6 +144,19 @@ class Round(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Lookup:
+    """A question that needs no table, served at `/v1/{game}/{path}`. The docstring of `answer` documents the route."""
+
+    method: Literal["GET", "POST"]
+    path: str
+    operation_id: str
+    question_type: type[Input]
+    """The query string of a GET, or the body of a POST."""
+    answer_type: type[Shape]
+    answer: Callable[[Any], Shape]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Game:
     """A game's functions and shapes, as `registry` lists it."""
 
@@ -160,11 +179,6 @@ class Game:
     """`Settled.details`; its field `game` is the game's name."""
     action_types: tuple[type[Action], ...]
     option_types: tuple[type[Option], ...]
-    event_types: tuple[type[Shape], ...] = ()
-    """What `Announced` may carry: subclasses of `Event`."""
-
-
-class Event(Shape):
-    """An entry of a viewer's log. Subclasses add a literal `type`. The table numbers it for each viewer."""
-
-    id: Annotated[int, doc("Counts 1, 2, 3, … for each viewer. The same as the SSE `id` field.")] = 0
+    event_types: tuple[type[Event], ...] = ()
+    """What `Announced` may carry."""
+    lookups: tuple[Lookup, ...] = ()
