@@ -22,6 +22,7 @@ from app.games.doudizhu.cards import (
     get_point,
     rank_label,
 )
+from app.games.doudizhu.game import GAME
 from app.games.shuffle import RandomProvider, SeededRandomProvider, generate_random_seed
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "DOUDIZHU_PLAYER_COUNT",
     "DOUDIZHU_RANKS",
     "DOUDIZHU_SUITS",
+    "GAME",
     "MAX_CHAIN_POINT",
     "MIN_CHAIN_POINT",
     "SMALL_JOKER_POINT",

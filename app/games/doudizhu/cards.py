@@ -1,6 +1,6 @@
 """The 54 cards, and the order in which Doudizhu ranks them: 3 to A, then 2, then the jokers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Number
 from typing import Annotated, Any, Literal, cast, get_args
 
@@ -119,3 +119,9 @@ RANKS = {get_point(card): card.rank or "" for card in CARDS.values()}
 """The bare rank of each point, jokers included."""
 POINTS = {card.id: get_point(card) for card in CARDS.values()} | {rank: point for point, rank in RANKS.items()}
 """The point of each id and each bare rank."""
+_POSITION = {card: index for index, card in enumerate(CARD_IDS)}
+
+
+def in_order(ids: Iterable[str]) -> list[str]:
+    """Card ids in canonical order."""
+    return sorted(ids, key=_POSITION.__getitem__)

@@ -68,6 +68,7 @@ PATTERNS: dict[Kind, Pattern] = {
     "rocket": Pattern(1, range(2, 3)),
 }
 BOMBS = frozenset[Kind]({"bomb", "rocket"})
+BOMB_COUNTS = frozenset({JOKERS, *(4 * unit for unit in units_of(EVERY_RANK - JOKERS))})
 
 
 class Play(Option):

@@ -1,0 +1,11 @@
+"""Doudizhu bots. Each sees one seat's view and nothing else."""
+
+from app.games.actions import Option
+from app.games.doudizhu.bot import easy
+from app.games.doudizhu.view import DoudizhuRound
+from app.games.protocol import BotLevel, Prompt
+
+
+def choose(view: DoudizhuRound, prompt: Prompt, level: BotLevel) -> Option:
+    """One of the prompt's options, always the same one for the same view."""
+    return easy.choose(view, prompt)
