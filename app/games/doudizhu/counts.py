@@ -19,6 +19,8 @@ FULL_DECK = 4 * (EVERY_RANK - JOKERS) + JOKERS
 # Adding 8 - n carries into the top bit of just those ranks that have n cards or more.
 CARRY = tuple((8 - n) * EVERY_RANK for n in range(6))
 _TOP_BITS = CARRY[0]
+_CARDS_IN_BYTE = bytes(sum(divmod(byte, 16)) for byte in range(256))
+_RANK_OF = {UNIT[point]: rank for point, rank in RANKS.items()}
 _UNIT_OF = {name: UNIT[point] for name, point in POINTS.items()}
 
 
@@ -32,7 +34,7 @@ def count_of(hand: Counts, point: int) -> int:
 
 
 def size_of(hand: Counts) -> int:
-    return sum(at_least(hand, n).bit_count() for n in range(1, 5))
+    return sum(hand.to_bytes(8).translate(_CARDS_IN_BYTE))
 
 
 def at_least(hand: Counts, n: int) -> Counts:
@@ -55,4 +57,7 @@ def units_of(rank_set: Counts) -> list[Counts]:
 
 def ranks_of(hand: Counts) -> list[str]:
     """The bare rank of every card, lowest first."""
-    return [rank for point, rank in RANKS.items() for _ in range(count_of(hand, point))]
+    ranks: list[str] = []
+    for unit in units_of(at_least(hand, 1)):
+        ranks += [_RANK_OF[unit]] * (hand // unit & 15)
+    return ranks

@@ -83,8 +83,12 @@ def list_plays(question: PlaysQuestion) -> PlayList:
     """
     if len(question.hand) > MAX_PLAY_SIZE:
         raise RefusedError("invalid_request", f"hand: a hand has at most {MAX_PLAY_SIZE} cards.")
+    # Finding the cards checks that one deck has them.
     hand = count_cards(find_in_deck(question.hand, "hand"))
-    to_beat = read_play(find_in_deck(question.to_beat, "toBeat"), "toBeat") if question.to_beat else None
+    to_beat = None
+    if question.to_beat:
+        find_in_deck(question.to_beat, "toBeat")
+        to_beat = read_play(question.to_beat, "toBeat")
     return PlayList(plays=legal_plays(hand, to_beat))
 
 

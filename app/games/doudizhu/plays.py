@@ -124,15 +124,22 @@ def _read(cards: Counts) -> tuple[Kind, Counts] | None:
     """The kind and the body."""
     if cards == JOKERS:
         return "rocket", cards
-    size = size_of(cards)
-    for kind, (width, lengths, kickers, kicker_width) in PATTERNS.items():
-        length, odd = divmod(size, width + kickers * kicker_width)
-        if odd or length not in lengths or kind == "rocket":
-            continue
+    for kind, width, length, kicker_width in _candidates(size_of(cards)):
         for run in _runs(at_least(cards, width), length):
             if _may_kick(cards - run * width, kicker_width, run):
                 return kind, run * width
     return None
+
+
+@cache
+def _candidates(size: int) -> list[tuple[Kind, int, int, int]]:
+    """The kinds that can have so many cards, each with its width, length and kicker width."""
+    return [
+        (kind, width, length, kicker_width)
+        for kind, (width, lengths, kickers, kicker_width) in PATTERNS.items()
+        for length in lengths
+        if length * (width + kickers * kicker_width) == size and kind != "rocket"
+    ]
 
 
 def _may_kick(kickers: Counts, width: int, run: Counts) -> bool:
@@ -152,7 +159,11 @@ def _runs(ranks: Counts, length: int) -> list[Counts]:
     starts = ranks = ranks & CHAIN_RANKS
     for step in range(1, length):
         starts &= ranks >> 4 * step
-    return [start * (EVERY_RANK & 16**length - 1) for start in units_of(starts)]
+    return [_run(start, length) for start in units_of(starts)]
+
+
+def _run(start: Counts, length: int) -> Counts:
+    return start * (EVERY_RANK & (1 << 4 * length) - 1)
 
 
 def legal_plays(hand: Counts, to_beat: Play | None = None) -> list[Play]:
@@ -192,11 +203,13 @@ def _leads(hand: Counts, fours: Counts) -> list[Play]:
         trios = units_of(threes)
         plays += _with_kickers(hand, "trioSingle", trios)
         plays += _with_kickers(hand, "trioPair", trios)
-    plays += _chains("straight", ones & CHAIN_RANKS)
-    if twos & twos >> 4:
-        plays += _chains("pairChain", twos & CHAIN_RANKS)
-    if threes & threes >> 4:
-        airplanes = _chains("airplane", threes & CHAIN_RANKS)
+    ones, twos, threes = ones & CHAIN_RANKS, twos & CHAIN_RANKS, threes & CHAIN_RANKS
+    if starts := ones & ones >> 4 & ones >> 8 & ones >> 12 & ones >> 16:
+        plays += _chains("straight", starts)
+    if starts := twos & twos >> 4 & twos >> 8:
+        plays += _chains("pairChain", starts)
+    if starts := threes & threes >> 4:
+        airplanes = _chains("airplane", starts)
         plays += airplanes
         for kind in ("airplaneSingles", "airplanePairs"):
             runs = [airplane.counts // 3 for airplane in airplanes if airplane.length in PATTERNS[kind].lengths]
@@ -217,13 +230,18 @@ def _with_kickers(hand: Counts, kind: Kind, runs: list[Counts]) -> list[Play]:
             plays += _alike(kicker_width, spare & _LOW, body)
             plays += _alike(kicker_width, spare & _HIGH, body)
             continue
-        pool = units_of(spare * kicker_width)
-        if kicker_width == 1:
-            for copies in range(2, min(wanted, 3) + 1):
-                pool += units_of(at_least(hand, copies) & ~run)
-        # `classify` has the last word on kickers. A trio that extends the run makes a plain airplane.
-        candidates = map(classify, sorted({body + sum(chosen) for chosen in combinations(pool, wanted)}))
-        plays += [play for play in candidates if play and play.kind == kind]
+        # `classify` has the last word on kickers.
+        once = units_of(spare * kicker_width)
+        twice = units_of(at_least(hand, 2) & ~run) if kicker_width == 1 else []
+        if wanted == 2:
+            # Highest first is already in order, backwards, which makes the sort cheap.
+            candidates = [body + high + low for high, low in combinations(reversed(once), 2)]
+            plays += filter(None, map(classify, sorted(candidates + [body + 2 * unit for unit in twice])))
+        else:
+            pool = once + twice + (units_of(at_least(hand, 3) & ~run) if twice else [])
+            found = map(classify, sorted({sum(chosen, body) for chosen in combinations(pool, wanted)}))
+            # A trio that extends the run makes a plain airplane.
+            plays += [play for play in found if play and play.kind == kind]
     return plays
 
 
@@ -246,7 +264,11 @@ def _alike(width: int, ranks: Counts, body: Counts = 0) -> Sequence[Play]:
 
 
 @cache
-def _chains(kind: Kind, ranks: Counts) -> Sequence[Play]:
+def _chains(kind: Kind, starts: Counts) -> Sequence[Play]:
+    """Every chain of a kind, given the ranks at which its shortest ones start."""
     width, lengths, _, _ = PATTERNS[kind]
-    longest = ranks.bit_count()
-    return tuple(_plays_of([run * width for length in lengths if length <= longest for run in _runs(ranks, length)]))
+    bodies = []
+    for length in lengths:
+        bodies += [width * _run(start, length) for start in units_of(starts)]
+        starts &= starts >> 4
+    return tuple(_plays_of(bodies))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator
 
@@ -39,7 +39,7 @@ _HELP = "Write ranks (3 to 10, J, Q, K, A, 2, SJ, BJ), faces (♠3) or ids (ddz-
 
 def read_cards(typed: object) -> list[str]:
     """An id for each card whose suit was named and a bare rank for each other one, or `ValueError`."""
-    items = typed if isinstance(typed, list) else [typed]
+    items: list[Any] = typed if isinstance(typed, list) else [typed]
     if len(items) <= DOUDIZHU_DECK_SIZE:
         try:
             return [_NAMES[item] for item in items]
