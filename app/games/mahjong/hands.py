@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from app.games.mahjong.distances import HALF, HONORS, LACKING, SUIT
-from app.games.mahjong.tiles import COPIES, INDEX, KINDS, Counts
+from app.games.mahjong.tiles import COPIES, INDEX, KINDS, SUITS, Counts
 
 WON, READY = -1, 0
 FULL_HAND = 13
@@ -17,9 +17,9 @@ ORPHANS = tuple(INDEX[tile] for tile in KINDS if tile[0] in "19" or tile[1] == "
 _orphan_counts = itemgetter(*ORPHANS)
 _DIGITS = bytes.maketrans(bytes(range(5)), b"01234")
 # For each suit: its table, and for each of its kinds what one more tile adds to the key.
-_SUITS = [
-    (table, [(first + rank, 5 ** (ranks - 1 - rank)) for rank in range(ranks)])
-    for table, first, ranks in ((SUIT, 0, 9), (SUIT, 9, 9), (SUIT, 18, 9), (HONORS, 27, 7))
+_STEPS = [
+    (table, [(kind, 5 ** (kinds[-1] - kind)) for kind in kinds])
+    for table, kinds in zip((SUIT, SUIT, SUIT, HONORS), SUITS, strict=True)
 ]
 
 
@@ -52,19 +52,38 @@ def shanten(counts: Counts) -> int:
     return by_sets if size < FULL_HAND else min(by_sets, pairs_shanten(counts), orphans_shanten(counts))
 
 
-def useful_for_sets(counts: Counts, sets: int) -> list[int]:
-    """The kinds that lower `sets_shanten`."""
+def _steps_for_sets(counts: Counts, sets: int, by: int) -> list[int]:
     keys = m, p, s, z = _keys(counts)
     profiles = SUIT[m], SUIT[p], SUIT[s], HONORS[z]
     halves = HALF[profiles[0]][profiles[1]], HALF[profiles[2]][profiles[3]]
-    now = LACKING[sets][halves[0]][halves[1]]
-    useful = []
-    for suit, (table, steps) in enumerate(_SUITS):
+    wanted = LACKING[sets][halves[0]][halves[1]] - (by > 0)
+    impossible = COPIES if by > 0 else 0
+    kinds = []
+    for suit, (table, steps) in enumerate(_STEPS):
         key, with_neighbor, with_other_half = keys[suit], HALF[profiles[suit ^ 1]], LACKING[sets][halves[suit < 2]]
         for kind, step in steps:
-            if counts[kind] < COPIES and with_other_half[with_neighbor[table[key + step]]] < now:
-                useful.append(kind)
-    return useful
+            if counts[kind] != impossible and with_other_half[with_neighbor[table[key + by * step]]] == wanted:
+                kinds.append(kind)
+    return kinds
+
+
+def useful_for_sets(counts: Counts, sets: int) -> list[int]:
+    """The kinds that lower `sets_shanten`."""
+    return _steps_for_sets(counts, sets, 1)
+
+
+def spare_for_sets(counts: Counts, sets: int) -> list[int]:
+    """The kinds that can go without raising `sets_shanten`."""
+    return _steps_for_sets(counts, sets, -1)
+
+
+def useful_for_pairs(counts: Counts) -> list[int]:
+    return [kind for kind, held in enumerate(counts) if held % 2]
+
+
+def useful_for_orphans(counts: Counts) -> list[int]:
+    has_pair = max(_orphan_counts(counts)) > 1
+    return [kind for kind in ORPHANS if not (has_pair and counts[kind])]
 
 
 def useful_tiles(counts: Counts) -> list[int]:
@@ -74,13 +93,10 @@ def useful_tiles(counts: Counts) -> list[int]:
         return useful_for_sets(counts, size // 3)
     by_sets, by_pairs, by_orphans = sets_shanten(counts, 4), pairs_shanten(counts), orphans_shanten(counts)
     best = min(by_sets, by_pairs, by_orphans)
-    useful = set(useful_for_sets(counts, 4) if by_sets == best else ())
-    if by_pairs == best:
-        useful.update(kind for kind, held in enumerate(counts) if held % 2)
-    if by_orphans == best:
-        has_pair = max(_orphan_counts(counts)) > 1
-        useful.update(kind for kind in ORPHANS if not (has_pair and counts[kind]))
-    return sorted(useful)
+    useful = useful_for_sets(counts, 4) if by_sets == best else []
+    useful += useful_for_pairs(counts) if by_pairs == best else []
+    useful += useful_for_orphans(counts) if by_orphans == best else []
+    return sorted(set(useful))
 
 
 def waits(counts: Counts) -> list[str]:

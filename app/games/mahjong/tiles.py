@@ -9,6 +9,8 @@ from app.wire import plain
 
 KINDS = tuple(f"{number}{suit}" for suit in "mpsz" for number in range(1, 8 if suit == "z" else 10))
 INDEX = {tile: index for index, tile in enumerate(KINDS)}
+SUITS = (range(9), range(9, 18), range(18, 27), range(27, 34))
+"""Indexes of 万, 筒, 条 and, last, the honors."""
 COPIES = 4
 ALL_TILES = tuple(tile for tile in KINDS for _ in range(COPIES))
 
