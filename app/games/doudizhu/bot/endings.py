@@ -11,10 +11,10 @@ from app.games.doudizhu.plays import PATTERNS, Play, classify, legal_plays
 
 MAX_RUN_CARDS = 14
 MAX_RUN_STEPS = 60
-MAX_ENDING_CARDS = 14
-MAX_LAYOUTS = 24
-MAX_SEARCH_STEPS = 1500
-CLEARLY_BETTER = 0.3
+MAX_ENDING_CARDS = 18
+MAX_LAYOUTS = 60
+MAX_SEARCH_STEPS = 2000
+CLEARLY_BETTER = 0.12
 """The search sees every hand, so it flatters moves that need a guess later. Small gains are not believed."""
 
 Hands = tuple[Counts, ...]

@@ -1,5 +1,8 @@
 """The strong bot's play: an ending that it can work out, or else the move that the learned evaluator likes best."""
 
+from collections import Counter
+from operator import itemgetter
+
 from app.games.actions import Option
 from app.games.doudizhu.bot import endings, evaluator
 from app.games.doudizhu.bot.board import TURN, advance, new_board
@@ -7,11 +10,11 @@ from app.games.doudizhu.bot.features import MOVE_WIDTH, POSITION_WIDTH, describe
 from app.games.doudizhu.bot.moves import move_for
 from app.games.doudizhu.bot.split import split_without_straights
 from app.games.doudizhu.counts import Counts, count_cards
-from app.games.doudizhu.plays import PATTERNS, Play
+from app.games.doudizhu.plays import Play
 from app.games.doudizhu.view import DoudizhuRound
 from app.games.protocol import Prompt
 
-MAX_WITH_KICKERS = 20
+MAX_OPTIONS = 56
 
 
 def play(view: DoudizhuRound, prompt: Prompt) -> Option:
@@ -45,14 +48,15 @@ def ranked(board: list[int], hand: Counts, options: list[Option]) -> list[Option
 
 
 def _shortlist(hand: Counts, options: list[Option]) -> list[Option]:
-    """Kickers can make hundreds of plays. Keeps those that leave the tidiest hands."""
-    plain: list[Option] = []
-    with_kickers: list[Option] = []
-    for option in options:
-        (with_kickers if isinstance(option, Play) and PATTERNS[option.kind].kickers else plain).append(option)
-    if len(with_kickers) > MAX_WITH_KICKERS:
-        with_kickers.sort(key=lambda option: split_without_straights(hand - _cards_of(option), 0)[0])
-    return plain + with_kickers[:MAX_WITH_KICKERS]
+    """Kickers can make hundreds of plays. Keeps each body with the kickers that leave the tidiest hands."""
+    if len(options) <= MAX_OPTIONS:
+        return options
+    rivals: Counter[int] = Counter()
+    placed = []
+    for option in sorted(options, key=lambda option: split_without_straights(hand - _cards_of(option), 0)[0]):
+        rivals[move := move_for(option)] += 1
+        placed.append((rivals[move], option))
+    return [option for _, option in sorted(placed, key=itemgetter(0))[:MAX_OPTIONS]]
 
 
 def _cards_of(option: Option) -> Counts:
