@@ -34,3 +34,15 @@ class RefusedError(Exception):
 
 class StartupError(Exception):
     """Why a command cannot start, as one line for the operator."""
+
+
+class MovedError(RefusedError):
+    """This server does not hold the table, or is giving it up. Another may take the request."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("unavailable", f"{detail} Try again.")
+
+
+class DamagedError(RefusedError):
+    def __init__(self) -> None:
+        super().__init__("unavailable", "This table's stored state is damaged. Tell the server's operator.", 60)

@@ -1,11 +1,12 @@
 """What wire shapes are made of. The OpenAPI document and the encoder both read the same declarations."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Annotated, Any, Union, dataclass_transform
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 from pydantic.alias_generators import to_camel
 from typing_extensions import TypeAliasType
 
@@ -59,10 +60,49 @@ def fold(text: str) -> str:
     return "".join(c for c in plain(text).casefold() if c not in " -_")
 
 
+def _speller(words: Iterable[str], other_spellings: dict[str, str]) -> Callable[[object], object]:
+    known = {fold(word): word for word in words} | {fold(other): word for other, word in other_spellings.items()}
+    return lambda value: (known.get(value) or known.get(fold(value), value)) if isinstance(value, str) else value
+
+
 def spelt(*words: str, **other_spellings: str) -> BeforeValidator:
     """Reads one of `words` however it was typed: `Annotated[Literal["rob"], spelt("rob", 抢地主="rob")]`."""
-    known = {fold(word): word for word in words} | {fold(other): word for other, word in other_spellings.items()}
-    return BeforeValidator(lambda value: known.get(fold(value), value) if isinstance(value, str) else value)
+    return BeforeValidator(_speller(words, other_spellings))
+
+
+def tag_spelt(tag: str, *words: str, **other_spellings: str) -> BeforeValidator:
+    """Like `spelt`, for the field that tells the members of a union apart."""
+    spell = _speller(words, other_spellings)
+
+    def respell(body: object) -> object:
+        if isinstance(body, dict) and tag in body:
+            body[tag] = spell(body[tag])
+        return body
+
+    return BeforeValidator(respell)
+
+
+def _read_text(text: str) -> str:
+    for character in text:
+        # Line separators split an event in some SSE readers, and direction overrides disguise the text around them.
+        if unicodedata.category(character) in ("Cc", "Zl", "Zp") or character in _DIRECTION_OVERRIDES:
+            raise ValueError(f"the control character U+{ord(character):04X} is not allowed")
+    return text
+
+
+_DIRECTION_OVERRIDES = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+ONE_LINE = AfterValidator(_read_text)
+"""Marks free text that is kept as given and shown to others."""
+
+
+@cache
+def adapter(shape: Any) -> TypeAdapter[Any]:
+    """The reader and writer of a type, built on first use."""
+    return TypeAdapter(shape)
+
+
+def encode(value: Shape) -> bytes:
+    return adapter(type(value)).serializer.to_json(value)  # type: ignore[arg-type]
 
 
 def _read_number(value: object) -> object:

@@ -1,0 +1,69 @@
+"""One request, and the parts of the server that it may use."""
+
+import asyncio
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import Receive, Scope
+
+from app.api.limits import Limits
+from app.errors import RefusedError
+from app.settings import Settings
+from app.tables.credentials import Credentials
+from app.tables.hall import Hall
+
+if TYPE_CHECKING:
+    from app.api.forwarding import Forwarder
+
+
+@dataclass
+class Services:
+    settings: Settings
+    hall: Hall
+    limits: Limits
+    forwarder: "Forwarder | None"
+    """Only where several servers share the database."""
+    match_locks: defaultdict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
+
+
+class Call(Request):
+    def __init__(self, scope: Scope, receive: Receive, services: Services) -> None:
+        super().__init__(scope, receive)
+        self.services = services
+        self.hall = self.services.hall
+        self.raw_headers: dict[bytes, bytes] = dict(scope["headers"])
+        self.address: str = scope["client"][0] if scope["client"] else ""
+        self.path: str = scope["path"].removeprefix(scope["root_path"])
+        self.content = b""
+        self.passed_for: str | None = None
+        """Set if another server passed the request here: the id of the table that it is for."""
+        # The query may hold a stream key, and uvicorn's access log prints whatever is left here.
+        self.query: bytes = scope["query_string"]
+        scope["query_string"] = b""
+
+    def credentials(self, stream_key: str | None = None) -> Credentials:
+        header = self.raw_headers.get(b"authorization")
+        if header is None:
+            return Credentials(None, stream_key)
+        scheme, _, token = header.decode("latin-1").partition(" ")
+        if scheme.lower() != "bearer":
+            raise RefusedError("bad_token", "Send the token as `Authorization: Bearer <token>`.")
+        return Credentials(token.strip())
+
+    async def read_content(self) -> None:
+        limit = self.services.settings.max_body_bytes
+        declared = int(self.raw_headers.get(b"content-length", 0))
+        while declared <= limit and len(self.content) <= limit:
+            message = await self.receive()
+            if message["type"] == "http.disconnect":
+                raise ClientDisconnect
+            self.content += message["body"]
+            if not message.get("more_body") and len(self.content) <= limit:
+                return
+        raise RefusedError("too_large", f"The body is over the limit of {limit} bytes.")
+
+    async def disconnected(self) -> None:
+        while (await self.receive())["type"] != "http.disconnect":
+            pass

@@ -1,0 +1,87 @@
+"""The way in for every request: CORS, limits, routing, and refusals as problems."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from app.api.call import Call, Services
+from app.api.peer_link import MISDIRECTED
+from app.api.problems import problem_reply
+from app.api.route import LeanRoute
+from app.errors import MovedError, RefusedError
+
+
+class Gate:
+    """Serves the lean routes itself, and leaves pages and the OpenAPI document to `rest`."""
+
+    def __init__(self, services: Services, routes: Iterable[LeanRoute], rest: ASGIApp) -> None:
+        self._services = services
+        self._rest = rest
+        self._routes: dict[str, list[LeanRoute]] = {}
+        for route in routes:
+            for method in route.methods or ():
+                self._routes.setdefault(method, []).append(route)
+        self._routes["HEAD"] = self._routes["GET"]
+        self._with_cors = CORSMiddleware(
+            self._answer_across_origins,
+            allow_origins=[origin.strip().rstrip("/").lower() for origin in services.settings.cors_origins.split(",")],
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After"],
+            max_age=7200,
+        )
+
+    async def serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        call = Call(scope, receive, self._services)
+        if b"origin" in call.raw_headers:
+            await self._with_cors({**scope, "call": call}, receive, send)
+        else:
+            await self._answer(call, send)
+
+    async def _answer_across_origins(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._answer(scope["call"], send)
+
+    async def _answer(self, call: Call, send: Send) -> None:
+        services, path = self._services, call.path
+        forwarder = services.forwarder
+        try:
+            if forwarder:
+                forwarder.admit(call)
+            services.limits.count_request(call.address)
+            for route in self._routes.get(call.scope["method"], ()):
+                if match := route.path_regex.match(path):
+                    break
+            else:
+                await self._answer_unrouted(call, path, send)
+                return
+            await call.read_content()
+            values = match.groupdict()
+            if forwarder and "id" in values:
+                reply = await forwarder.route(call, values["id"], partial(route.respond, call, values))
+            else:
+                reply = await route.respond(call, values)
+        except RefusedError as refusal:
+            reply = problem_reply(refusal)
+            if call.passed_for is not None and isinstance(refusal, MovedError):
+                reply.status = MISDIRECTED
+        except ClientDisconnect:
+            return
+        await reply.send_to(send)
+
+    async def _answer_unrouted(self, call: Call, path: str, send: Send) -> None:
+        allowed = [method for method, routes in self._routes.items() if any(r.path_regex.match(path) for r in routes)]
+        if allowed:
+            reply = problem_reply(RefusedError("method_not_allowed", f"This path takes {', '.join(allowed)}."))
+            reply.headers.append((b"allow", ", ".join(allowed).encode()))
+            await reply.send_to(send)
+        elif path.startswith("/v1/") or call.method not in ("GET", "HEAD") or not path.isprintable():
+            raise no_such_route()
+        else:
+            await self._rest(call.scope, call.receive, send)
+
+
+def no_such_route() -> RefusedError:
+    return RefusedError("not_found", "There is no such route. /docs lists them all.")

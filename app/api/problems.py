@@ -1,0 +1,99 @@
+"""Refusals as RFC 9457 problems."""
+
+from http import HTTPStatus
+from typing import Annotated, Any
+
+from pydantic import ValidationError
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails
+
+from app.api.replies import Reply
+from app.errors import Code, RefusedError
+from app.wire import Shape, doc, encode
+
+MEDIA_TYPE = "application/problem+json"
+
+STATUSES: dict[Code, int] = {
+    "bad_token": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "hint_closed": 409,
+    "table_full": 409,
+    "seat_taken": 409,
+    "wrong_status": 409,
+    "too_large": 413,
+    "invalid_request": 422,
+    "not_offered": 422,
+    "not_in_hand": 422,
+    "invalid_combination": 422,
+    "does_not_beat": 422,
+    "rate_limited": 429,
+    "unavailable": 503,
+}
+_RETRYABLE = (429, 503)
+_ERRORS_SHOWN = 5
+_LONGEST_REMARK = 300
+
+
+class Problem(Shape):
+    """Why a request was refused. It changed nothing."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: Annotated[Code, doc("Stable: branch on this.")]
+    detail: Annotated[str, doc("The cause and the way out, for people.")]
+
+
+def _problem(code: Code, detail: str) -> Problem:
+    return Problem(title=HTTPStatus(STATUSES[code]).phrase, status=STATUSES[code], code=code, detail=detail)
+
+
+def problem_reply(refusal: RefusedError) -> Reply:
+    problem = _problem(refusal.code, refusal.detail)
+    reply = Reply(problem.status, encode(problem), MEDIA_TYPE.encode())
+    if problem.status in _RETRYABLE:
+        reply.headers.append((b"retry-after", b"%d" % refusal.retry_after))
+    if problem.status == 401:
+        reply.headers.append((b"www-authenticate", b"Bearer"))
+    return reply
+
+
+def problems(*codes: Code) -> dict[int | str, dict[str, Any]]:
+    """The OpenAPI responses for these codes, and for those that any route can give."""
+    every: tuple[Code, ...] = (*codes, "too_large", "invalid_request", "rate_limited", "unavailable")
+    responses: dict[int | str, dict[str, Any]] = {}
+    for status in sorted({STATUSES[code] for code in every}):
+        responses[status] = {
+            "description": ", ".join(f"`{code}`" for code in every if STATUSES[code] == status),
+            "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+        }
+        if status in _RETRYABLE:
+            responses[status]["headers"] = {"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}}
+    return responses
+
+
+def invalid(error: ValidationError, where: str) -> RefusedError:
+    errors = error.errors(include_url=False, include_input=False)[:_ERRORS_SHOWN]
+    return RefusedError("invalid_request", " ".join(_remark(one, where)[:_LONGEST_REMARK] for one in errors))
+
+
+def _remark(error: ErrorDetails, where: str) -> str:
+    # A union adds the member that it tried to the path, as in "list[str]".
+    path = ".".join(str(part) for part in error["loc"] if "[" not in str(part) or error["type"] == "extra_forbidden")
+    context = error.get("ctx", {})
+    tag = context.get("discriminator", "").split("'")[1:2]
+    match error["type"]:
+        case "json_invalid":
+            return f"The body is not valid JSON: {context['error']}."
+        case "extra_forbidden":
+            name = str(error["loc"][-1])
+            hint = f" Names are camelCase, as in {to_camel(name)}." if "_" in name.strip("_") else ""
+            return f"{path}: there is no such field in the {where}.{hint}"
+        case "union_tag_not_found":
+            return f"{tag[0]}: Field required."
+        case "union_tag_invalid":
+            return f"{tag[0]}: Input should be one of {context['expected_tags']}."
+        case _:
+            return f"{path or where}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."

@@ -1,0 +1,79 @@
+"""Quick match: a seat among strangers."""
+
+import contextlib
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+from app.api.call import Call
+from app.api.problems import problems
+from app.api.replies import Reply, Sendable
+from app.api.route import lean_router
+from app.api.routers.seats import Seated, check_name
+from app.errors import RefusedError
+from app.games.registry import GameName
+from app.store import queries
+from app.tables import seating
+from app.tables.credentials import new_token
+from app.tables.events import moment
+from app.tables.live import LiveTable
+from app.tables.setup import SETUP_TYPES, Entropy, Join, Name
+from app.tables.table import Table
+from app.wire import Input, doc, encode
+
+router = lean_router("seats")
+
+CANDIDATES = 5
+
+
+class FindMatch(Input):
+    """Who wants to play what."""
+
+    game: GameName
+    name: Name
+    entropy: Entropy | None = None
+
+
+class Match(Seated):
+    """Your table and seat."""
+
+    table_id: str
+    bots_at: Annotated[datetime | None, doc("When bots take the seats that are still free. Null if play has begun.")]
+
+
+@router.post("/matches", operation_id="quickMatch", status_code=201, response_model=Match, responses=problems())
+async def quick_match(call: Call, body: FindMatch) -> Sendable:
+    """Seats you at a waiting listed table with secret deals, or at a new one. By default, bots fill it after 10 s."""
+    check_name(call, body.name)
+    hall, forwarder = call.hall, call.services.forwarder
+
+    async def join(table_id: str) -> Sendable:
+        return await _sit(call, hall.table(table_id), body)
+
+    if call.passed_for:
+        return await join(call.passed_for)
+    # One at a time, or people who arrive together would each make a table.
+    async with call.services.match_locks[body.game]:
+        for table_id in await hall.store.read(queries.matchable_ids, body.game, CANDIDATES):
+            with contextlib.suppress(RefusedError):
+                reply = await (
+                    forwarder.route(call, table_id, partial(join, table_id)) if forwarder else join(table_id)
+                )
+                if isinstance(reply, Reply) and reply.status == 201:
+                    return reply
+        call.services.limits.count_table(call.address)
+        setup = SETUP_TYPES[body.game].model_validate({"game": body.game, "listed": True})
+        return await _sit(call, hall.create(setup, new_token()), body)
+
+
+async def _sit(call: Call, live: LiveTable, body: FindMatch) -> Reply:
+    token, request = new_token(), Join(name=body.name, entropy=body.entropy)
+
+    def sit(table: Table, now: float) -> Match:
+        if table.seq < 0:
+            seating.open_table(table, now)
+        seat = seating.join_match(table, request, token, call.services.settings.match_wait_seconds, now)
+        bots_at = moment(table.deadline) if table.state.status == "waiting" else None
+        return Match(**vars(Seated.of(table.id, seat, token)), table_id=table.id, bots_at=bots_at)
+
+    return Reply(201, encode(await live.change(sit)))

@@ -1,0 +1,38 @@
+"""Two things that ASGI has no word for: cutting a connection, and learning that a shutdown has begun."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import Awaitable, Callable
+
+import uvicorn
+from starlette.types import Receive
+
+GRACE_SECONDS = 1.5
+
+
+def cut_connection(receive: Receive) -> None:
+    """Closing would wait, perhaps for ever, until the reader has taken what is buffered."""
+    cycle = getattr(receive, "__self__", None)
+    if transport := getattr(cycle, "transport", None):
+        transport.abort()
+
+
+def before_shutdown(close: Callable[[], Awaitable[None]]) -> None:
+    """uvicorn tells an app of a shutdown only once every response has ended, and streams never do by themselves."""
+    server = getattr(signal.getsignal(signal.SIGTERM), "__self__", None)
+    if not isinstance(server, uvicorn.Server):
+        return
+    shut_down = server.shutdown
+
+    def cut_stragglers() -> None:
+        for connection in list(server.server_state.connections):
+            connection.transport.abort()
+
+    async def close_then_shut_down(sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(GRACE_SECONDS, cut_stragglers)
+        closing = asyncio.ensure_future(close())
+        await shut_down(sockets)
+        await closing
+
+    server.shutdown = close_then_shut_down  # type: ignore[method-assign]

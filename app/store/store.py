@@ -1,0 +1,76 @@
+"""The database as tables use it: reads off the event loop, and one writer."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+
+import structlog
+from sqlalchemy import Connection, Engine, false, update
+from sqlalchemy.exc import SQLAlchemyError
+
+from app.errors import RefusedError
+from app.store.database import connect, describe, migrate, read_url
+from app.store.leases import Leases
+from app.store.models import TableRow
+from app.store.ownership import FencedError, Ownership, SoleOwner
+from app.store.writer import Writer
+
+log = structlog.get_logger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Database(NamedTuple):
+    engine: Engine
+    ownership: Ownership
+
+    @classmethod
+    def open(cls, url_text: str, own_url: str, must_exist: bool = False) -> "Database":
+        """Connects and migrates. `own_url` is where other servers on the database can reach this one."""
+        engine = connect(read_url(url_text))
+        ownership = SoleOwner(engine, must_exist) if engine.name == "sqlite" else Leases(engine, own_url)
+        migrate(engine)
+        return cls(engine, ownership)
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        engine, ownership = database
+        self.ownership = ownership
+        self.writer = Writer(engine, ownership)
+        self._engine = engine
+        self._readers = ThreadPoolExecutor(max_workers=3, thread_name_prefix="reader")
+        self._readable = True
+
+    async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def run() -> T:
+            with self._engine.begin() as connection:
+                return query(connection, *args, **kwargs)
+
+        try:
+            result = await asyncio.get_running_loop().run_in_executor(self._readers, run)
+        except (SQLAlchemyError, FencedError) as error:
+            if self._readable:
+                log.error("database unavailable", cause=describe(error))
+            self._readable = False
+            raise RefusedError("unavailable", "The database cannot be reached. Try again.") from None
+        self._readable = True
+        return result
+
+    async def check(self) -> None:
+        """Raises `unavailable` unless the database would take a write."""
+        await self.read(self._write_nothing)
+
+    def _write_nothing(self, connection: Connection) -> None:
+        connection.execute(update(TableRow).where(false()).values(awake=False))
+        self.ownership.fence(connection, {self.ownership.current()})
+
+    async def stop_writing(self) -> None:
+        await self.writer.close()
+        await self.ownership.release()
+
+    def close(self) -> None:
+        self._readers.shutdown(cancel_futures=True)
+        self._engine.dispose()

@@ -1,0 +1,59 @@
+"""Loading tables. Those that are wanted at the same time share one read, which makes recovery quick."""
+
+import asyncio
+import time
+from collections.abc import Collection
+
+import structlog
+from sqlalchemy import Connection
+
+from app.errors import DamagedError, MovedError, RefusedError
+from app.store import queries
+from app.store.ownership import Owner
+from app.store.queries import StoredTable
+from app.store.store import Store
+from app.tables import persistence
+from app.tables.table import Table
+
+log = structlog.get_logger(__name__)
+
+BATCH = 50
+
+_Found = tuple[Owner, Collection[str], dict[str, StoredTable]]
+
+
+def not_found() -> RefusedError:
+    return RefusedError("not_found", "There is no table with this id.")
+
+
+class Loader:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._wanted: list[str] = []
+        self._read: asyncio.Task[_Found] | None = None
+
+    async def load(self, table_id: str) -> tuple[Table, Owner]:
+        if self._read is None or len(self._wanted) == BATCH:
+            self._wanted = []
+            self._read = asyncio.create_task(self._read_together(self._wanted))
+        self._wanted.append(table_id)
+        owner, mine, found = await asyncio.shield(self._read)
+        if table_id not in found:
+            raise not_found()
+        if table_id not in mine and found[table_id].row.status != "finished":
+            raise MovedError("The table is with another server.")
+        try:
+            return persistence.restore(found[table_id], time.time()), owner
+        except Exception as error:
+            # The message could quote hidden cards.
+            log.error("table damaged", table=table_id, cause=type(error).__name__)
+            raise DamagedError from None
+
+    async def _read_together(self, table_ids: list[str]) -> _Found:
+        if self._wanted is table_ids:
+            self._read = None
+        return await self._store.read(self._claim_and_read, table_ids)
+
+    def _claim_and_read(self, connection: Connection, table_ids: list[str]) -> _Found:
+        owner, mine = self._store.ownership.claim(connection, table_ids)
+        return owner, mine, {stored.row.id: stored for stored in queries.tables(connection, table_ids)}
