@@ -7,4 +7,4 @@ from app.games.protocol import BotLevel, Prompt
 
 
 def choose(view: MahjongRound, prompt: Prompt, level: BotLevel) -> Option:
-    return (easy if level == "easy" else strong).choose(view, prompt)
+    return easy.choose(view, prompt) if level == "easy" else strong.choose(view, prompt)

@@ -13,9 +13,10 @@ from app.games.mahjong.tiles import KINDS, SUITS, Counts
 SURE_WIN = 1 << 32
 """The worth of a plain hand that is certain to win."""
 
-# Outs for one unseen copy of a tile, by the ways in which it can arrive.
-BY_DRAW, BY_PENG, BY_HU = 4, 8, 12
-EDGE = 0
+BY_DRAW = 4
+"""The outs for one unseen copy of a tile that the seat must draw itself."""
+BY_DISCARD = (18, 12, 9, 9, 9, 9, 9, 12, 18) * 3 + (18,) * 7
+"""More outs, by kind, if the seat can win on a discard. Others part with terminals and honors most readily."""
 RIVALS = 160
 """The outs of the other three hands together."""
 BIG_HAND_PERCENT = 170
@@ -38,12 +39,10 @@ class Prospects:
 
     def __init__(self, unseen: Counts) -> None:
         self._by_draw = [copies * BY_DRAW for copies in unseen]
-        self._by_peng = [copies * BY_PENG for copies in unseen]
-        self._to_win = [copies * (BY_DRAW + BY_HU) for copies in unseen]
-        if EDGE:
-            w = [100 + EDGE * (2 if k >= 27 else (2, 0, -1, -1, -1, -1, -1, 0, 2)[k % 9]) for k in range(34)]
-            self._by_peng = [c * BY_PENG * x // 100 for c, x in zip(unseen, w)]
-            self._to_win = [c * BY_DRAW + c * BY_HU * x // 100 for c, x in zip(unseen, w)]
+        by_discard = [copies * outs for copies, outs in zip(unseen, BY_DISCARD, strict=True)]
+        # A peng counts for less, since it can cost a draw and uses up a pair.
+        self._by_peng = [outs * 2 // 3 for outs in by_discard]
+        self._to_win = [drawn + claimed for drawn, claimed in zip(self._by_draw, by_discard, strict=True)]
         self._known: dict[tuple[bytes, int, range, int], int] = {}
 
     @property

@@ -18,8 +18,6 @@ WORK_BUDGET = 250
 """Once this many hands are valued, no further discard is searched."""
 POINT = SURE_WIN // 16
 """The worth of a point from a kong. It is set low because a drawn round voids it."""
-GROWTH = 10
-DEPTH = 1
 
 
 def choose(view: MahjongRound, prompt: Prompt) -> Option:
@@ -60,7 +58,7 @@ class _Judge:
                 seen[INDEX[meld.tile]] += 3 if meld.kind == "peng" else COPIES
         self._unseen = [COPIES - copies for copies in seen]
         self._prospects = Prospects(self._unseen)
-        self._depth = DEPTH if hands.shanten(counts) <= SEARCH_FROM_SHANTEN else 0
+        self._depth = 1 if hands.shanten(counts) <= SEARCH_FROM_SHANTEN else 0
 
     def keeping(self, counts: Counts, melded: list[int]) -> int:
         return self._prospects.worth(counts, melded, self._depth)
@@ -77,8 +75,8 @@ class _Judge:
 
     def _without(self, kind: int, counts: Counts, melded: list[int], depth: int) -> tuple[int, int]:
         worth = self._prospects.worth(hands.changed(counts, kind, -1), melded, depth)
-        # Among near equals, keep the tile that more unseen tiles would join. The 1 orders hands that are worth nothing.
-        return worth - (worth * GROWTH // 10000 + 1) * self._partners(kind), kind
+        # Among near equals, keep the tile that more unseen tiles would join.
+        return worth - worth // 2000 * self._partners(kind), kind
 
     def _partners(self, kind: int) -> int:
         """Unseen tiles that would make part of a set with this one. Pairs and two-sided waits count double."""
