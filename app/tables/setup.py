@@ -20,8 +20,11 @@ def _visible(name: str) -> str:
     return name
 
 
-def _seed_text(seed: object) -> object:
-    return str(seed) if type(seed) is int else seed
+def _digits(value: object) -> object:
+    # JSON does not tell 42.0 from 42, but past 2**53 a float has lost digits.
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        value = int(value)
+    return str(value) if type(value) is int else value
 
 
 Name = Annotated[
@@ -32,7 +35,9 @@ Name = Annotated[
 ]
 Entropy = Annotated[str, doc("Your own randomness, mixed into the next secret deal.", pattern=r"^[A-Za-z0-9_-]{0,64}$")]
 WantedSeat = Annotated[Annotated[int, doc("From 0.", ge=0), NUMERIC] | None, doc("By default, the lowest free seat.")]
-_Seed = Annotated[str, ONE_LINE, BeforeValidator(_seed_text, json_schema_input_type=StrictStr | StrictInt)]
+_OR_DIGITS = BeforeValidator(_digits, json_schema_input_type=StrictStr | StrictInt)
+_Seed = Annotated[str, ONE_LINE, _OR_DIGITS]
+_Deck = list[Annotated[str, _OR_DIGITS]] | str
 _Seconds = Annotated[float, doc("Seconds.", ge=0.01, le=86_400), NUMERIC]
 
 
@@ -43,7 +48,7 @@ class TableSetup(Input):
 
     rounds: Annotated[int, doc("Rounds to play. Seats say ready again between rounds.", ge=1), NUMERIC] = 1
     seed: Annotated[_Seed | None, doc('Makes the deals reproducible. 42 and "42" are the same seed.')] = None
-    deck: Annotated[list[str] | str | None, doc("Every card or tile in dealing order, for the first deal.")] = None
+    deck: Annotated[_Deck | None, doc("Every card or tile in dealing order, for the first deal.")] = None
     bots: Annotated[int, doc("Seats that bots take, counted from the last.", ge=0), NUMERIC] = 0
     bot_level: Annotated[BotLevel, doc("How well those bots play."), spelt("easy", "strong")] = "strong"
     turn_seconds: Annotated[_Seconds | None, doc("The clock for each hint; null for none.")] = 30
@@ -100,7 +105,7 @@ class Join(Input):
 
     name: Name
     seat: WantedSeat = None
-    ready: bool = True
+    ready: Annotated[bool, doc("False holds up the round until you post to `/ready`.")] = True
     entropy: Entropy | None = None
     token: Annotated[
         Annotated[str, doc("URL-safe characters.", pattern=r"^[A-Za-z0-9._~-]{32,256}$")] | None,

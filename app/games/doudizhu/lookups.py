@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from pydantic import Field
+
 from app.errors import RefusedError
 from app.games.doudizhu.cards import DoudizhuCard, create_doudizhu_cards, create_shuffled_doudizhu_deck
 from app.games.doudizhu.counts import count_cards
@@ -10,7 +12,7 @@ from app.games.doudizhu.reading import TypedCards, find_in_deck
 from app.games.doudizhu.referee import read_play
 from app.games.protocol import Lookup
 from app.games.shuffle import SeededRandomProvider, generate_random_seed
-from app.wire import Input, Shape, doc
+from app.wire import ONE_LINE, Input, Shape, doc
 
 MAX_SEED_LENGTH = 256
 
@@ -37,8 +39,8 @@ class DeckQuestion(Input):
     """Which shuffle."""
 
     seed: Annotated[
-        str | None,
-        doc("Taken exactly as given. Without one the server draws one.", max_length=MAX_SEED_LENGTH, examples=["demo"]),
+        Annotated[str, Field(max_length=MAX_SEED_LENGTH), ONE_LINE] | None,
+        doc("Taken exactly as given. Without one the server draws one.", examples=["demo"]),
     ] = None
 
 
