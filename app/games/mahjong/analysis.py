@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from app.games.mahjong import hands
 from app.games.mahjong.messages import Tile
@@ -11,11 +11,16 @@ from app.games.protocol import Lookup
 from app.wire import Input, Shape, doc
 
 _Text = Annotated[str, Field(max_length=200)]
+_Texts = Annotated[list[_Text], Field(max_length=32)]
 _USEFUL = "The tiles that would lower the shanten (进张)."
 _COPIES = "How many copies of the useful tiles are outside the tiles given."
 
 
-def _read_hand(typed: list[str] | str) -> list[str]:
+def _as_list(typed: object) -> object:
+    return [typed] if isinstance(typed, str) else typed
+
+
+def _read_hand(typed: list[str]) -> list[str]:
     tiles = in_order(read_tiles(typed))
     if len(tiles) % 3 == 0 or len(tiles) > hands.FULL_HAND + 1:
         raise ValueError(
@@ -32,7 +37,9 @@ class HandQuestion(Input):
     """A hand to analyze."""
 
     tiles: Annotated[
-        Annotated[list[_Text], Field(max_length=32)] | _Text,
+        _Texts,
+        # A union would answer one mistake with an error for each of its members.
+        BeforeValidator(_as_list, json_schema_input_type=_Texts | _Text),
         doc(
             "The concealed tiles, 3n+1 or 3n+2 of them, as a list or as one string. Missing sets count as melded.",
             examples=["123m 456p 789s 11z 46m"],
@@ -76,7 +83,7 @@ def analyze_hand(question: HandQuestion) -> HandAnalysis:
     useful = [] if must_discard else hands.useful_tiles(counts)
     discards = [_after(kind, rest, counts) for kind, rest in hands.after_each_discard(counts)] if must_discard else []
     return HandAnalysis(
-        tiles=list(question.tiles),
+        tiles=question.tiles,
         shanten=hands.shanten(counts),
         waits=[] if must_discard else hands.waits(counts),
         useful=[KINDS[kind] for kind in useful],

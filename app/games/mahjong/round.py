@@ -144,7 +144,7 @@ class Round(State):
 
     def _claimed_win(self, window: Window, seat: int) -> WinningHand:
         player, tile = self.players[seat], window.tile
-        first_discard = window.on == "discard" and self.discard_count == 1
+        first_discard = self.discard_count == 1
         return scoring.appraise(
             seat, [*player.hand, tile], player.melds, tile, window.hu().kind, self.turn, first_discard
         )

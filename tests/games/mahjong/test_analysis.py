@@ -35,6 +35,7 @@ def test_the_tile_just_discarded_is_not_counted_as_still_to_come():
 @pytest.mark.parametrize(
     ("tiles", "cause"),
     [
+        (5, "valid list"),
         ("", "this one has 0"),
         ("123m", "this one has 3"),
         ("123456789m 1234567p", "this one has 16"),
@@ -45,5 +46,6 @@ def test_the_tile_just_discarded_is_not_counted_as_still_to_come():
     ],
 )
 def test_an_impossible_hand_is_refused_with_the_cause(tiles, cause):
-    with pytest.raises(ValidationError, match=cause):
+    with pytest.raises(ValidationError, match=cause) as refused:
         analyze(tiles)
+    assert refused.value.error_count() == 1

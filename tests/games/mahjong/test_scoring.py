@@ -99,6 +99,12 @@ def test_a_robbed_konger_pays_each_winner_6v_and_keeps_a_pung():
     assert play.settled.next_first_seat == 0
 
 
+def test_a_tile_that_was_held_back_can_be_robbed_too():
+    play = after_a_peng("333p 123m 456m 8s 557z", [ALSO_PLAIN, None], "7s").do("0 gang", "2 hu")
+    assert paid(play) == [(0, 2, 6, "robKong")]
+    assert play.round.view(0).waits == ["6s", "9s"]
+
+
 def test_a_kong_is_paid_when_another_seat_wins():
     play = staged(["7777z 158m 158s 345z", PLAIN, None, None], "9s 3p", replacements="9s")
     play.do("0 gang", "0 discard 9s", "1 hu")
