@@ -6,6 +6,8 @@ from tests.support.client import Api
 from tests.support.postgres import Postgres, find_programs
 from tests.support.server import Server
 
+pytest_plugins = ["tests.support.node", "tests.support.browser"]
+
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="run the servers under test on PostgreSQL, not SQLite")

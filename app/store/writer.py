@@ -27,7 +27,8 @@ class Change:
     """One log entry, and the rows of other models to store with it."""
 
     owner: Owner
-    entry: Values
+    entry: tuple[str, int, bytes | None, bytes]
+    """The columns of `LogRow`, in order."""
     rows: list[tuple[type[Base], Values]] = field(default_factory=list)
 
 
@@ -87,7 +88,7 @@ class Writer:
         try:
             with metrics.COMMIT_SECONDS.time(), self._engine.begin() as connection:
                 self._insert(connection, changes)
-            metrics.ACTIONS.inc(sum(change.entry["move"] is not None for change in changes))
+            metrics.ACTIONS.inc(sum(change.entry[2] is not None for change in changes))
             self.healthy = stored = True
         except Exception as error:
             metrics.FAILED_COMMITS.inc()
@@ -102,7 +103,7 @@ class Writer:
         self._loop.call_soon_threadsafe(self._finish, batch, stored)
 
     def _insert(self, connection: Connection, changes: list[Change]) -> None:
-        connection.execute(insert(LogRow), [change.entry for change in changes])
+        connection.execute(insert(LogRow), [dict(zip(("table_id", "seq", "move", "events"), change.entry)) for change in changes])
         self._ownership.fence(connection, {change.owner for change in changes})
         rows = [row for change in changes for row in change.rows]
         for model, upsert in self._upserts.items():

@@ -25,7 +25,7 @@ _SEAT_FIELDS = [field.name for field in fields(Seat)]
 
 
 def to_change(table: Table, entry: Entry, draft: Draft, owner: Owner) -> Change:
-    change = Change(owner, {"table_id": table.id, "seq": entry.seq, "move": entry.move, "events": entry.pack()})
+    change = Change(owner, (table.id, entry.seq, entry.move, entry.pack()))
     if draft.save_table:
         change.rows.append((TableRow, _table_values(table, owner)))
         for number in draft.seats:
