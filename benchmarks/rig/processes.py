@@ -1,0 +1,130 @@
+"""Servers as real processes, pinned to one core. Everything else runs on another. Linux only."""
+
+import contextlib
+import http.client
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from tests.support.postgres import Postgres
+from tests.support.server import free_port
+
+CHECKOUT = Path(__file__).parents[2]
+PEER = CHECKOUT / "benchmarks" / "peer"
+
+_CORES = sorted(os.sched_getaffinity(0))
+SERVER_CORE, LOAD_CORE = _CORES[0], _CORES[-1]
+DATABASE_CORE = _CORES[len(_CORES) // 2]
+"""The load's core, unless there is a third."""
+
+START_SECONDS = 120
+
+
+@contextlib.contextmanager
+def on_core(core: int) -> Iterator[None]:
+    """Pins this thread, and so the processes that it starts."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {core})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
+def cpu_seconds(pid: int) -> float:
+    """User and system time of all of a process's threads and children."""
+    process, total = psutil.Process(pid), 0.0
+    for member in [process, *process.children(recursive=True)]:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += sum(member.cpu_times()[:4])
+    return total
+
+
+@dataclass
+class Running:
+    port: int
+    pid: int
+    launched_at: float = 0
+    seconds_to_start: float = 0
+
+    def get(self, path: str) -> bytes:
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request("GET", path)
+            response = connection.getresponse()
+            if response.status != 200:
+                raise ConnectionError(f"GET {path}: {response.status}")
+            return response.read()
+
+    def metric(self, name: str) -> float:
+        lines = self.get("/metrics").decode().splitlines()
+        return next(float(line.split()[1]) for line in lines if line.startswith(f"{name} "))
+
+    def megabytes(self) -> float:
+        return psutil.Process(self.pid).memory_info().rss / 1e6
+
+
+@contextlib.contextmanager
+def _serve(command: Sequence[str], port: int, health: str, folder: Path, **variables: str) -> Iterator[Running]:
+    """The server ends by SIGKILL."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PAIZHUO_")} | variables
+    launched_at = time.perf_counter()
+    with on_core(SERVER_CORE):
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=sys.stderr)
+    try:
+        running = Running(port, process.pid, launched_at)
+        while not running.seconds_to_start:
+            try:
+                running.get(health)
+                running.seconds_to_start = time.perf_counter() - launched_at
+            except ConnectionError:
+                if process.poll() is not None or time.perf_counter() > launched_at + START_SECONDS:
+                    sys.exit(f"This server did not start: {' '.join(command)}")
+                time.sleep(0.01)
+        yield running
+    finally:
+        process.kill()
+        process.wait()
+
+
+def paizhuo(database_url: str, checkout: Path = CHECKOUT) -> contextlib.AbstractContextManager[Running]:
+    """Default settings, apart from rate limits and the line that it logs at start."""
+    port = free_port()
+    command = [sys.executable, "-m", "app", "serve", "--port", str(port), "--database", database_url]
+    return _serve(command, port, "/healthz", checkout, PAIZHUO_RATE_LIMIT="off", PAIZHUO_LOG_LEVEL="warning")
+
+
+def floor() -> contextlib.AbstractContextManager[Running]:
+    port = free_port()
+    return _serve([sys.executable, "-m", "benchmarks.rig.floor", str(port)], port, "/healthz", CHECKOUT)
+
+
+def boardgame(*database_url: str) -> contextlib.AbstractContextManager[Running]:
+    if not (PEER / "node_modules").is_dir():
+        subprocess.run(["npm", "ci", "--ignore-scripts"], cwd=PEER, stdout=sys.stderr, check=True)
+    port = free_port()
+    return _serve(["node", "server.js", str(port), *database_url], port, "/games", PEER, NODE_ENV="production")
+
+
+@contextlib.contextmanager
+def sqlite_url() -> Iterator[str]:
+    """In the checkout, since the system's temporary folder may be in memory, where a sync costs nothing."""
+    with tempfile.TemporaryDirectory(prefix=".run-", dir=CHECKOUT / "benchmarks") as folder:
+        yield f"sqlite:///{folder}/paizhuo.db"
+
+
+@contextlib.contextmanager
+def postgres() -> Iterator[tuple[Postgres, int]]:
+    """A server with default settings, and its process id."""
+    with on_core(DATABASE_CORE):
+        server = Postgres()
+    try:
+        yield server, int((server.folder / "data" / "postmaster.pid").read_text().split()[0])
+    finally:
+        server.remove()
