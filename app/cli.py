@@ -1,12 +1,12 @@
 """The `paizhuo` command."""
 
 import argparse
-import contextlib
 import json
 import signal
 import socket
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import structlog
 import uvicorn
@@ -15,6 +15,7 @@ from app.errors import StartupError
 from app.logs import configure_logs
 from app.main import Server
 from app.settings import Settings
+from app.store.backup import back_up
 from app.store.copy import copy_database
 from app.store.store import Database
 
@@ -58,11 +59,25 @@ def _parser() -> argparse.ArgumentParser:
     copy.add_argument("source", metavar="FROM_URL")
     copy.add_argument("target", metavar="TO_URL")
     copy.set_defaults(run=copy_database)
+
+    backup = commands.add_parser(
+        "backup",
+        help="copy a SQLite database to a new file, even while it is served",
+        argument_default=argparse.SUPPRESS,
+    )
+    backup.add_argument("target", metavar="FILE")
+    backup.add_argument("--database", dest="database_url", metavar="URL", help="default: ./paizhuo.db")
+    backup.set_defaults(run=_back_up)
     return parser
 
 
 def _print_openapi() -> None:
     print(json.dumps(Server().openapi(), indent=2))
+
+
+def _back_up(target: str, **given: str) -> None:
+    back_up(Settings.load(**given).database_url, Path(target))
+    print(f"Backed up to {target}.")
 
 
 def _serve(**given: str) -> None:
@@ -71,12 +86,12 @@ def _serve(**given: str) -> None:
     listener = _listen(settings)
     settings = settings.model_copy(update={"port": listener.getsockname()[1]})
     database = Database.open(settings.database_url, settings.own_url)
-    _allow_many_sockets()
     config = uvicorn.Config(
         Server(settings, database),
         lifespan="on",
         ws="none",
         log_config=None,
+        log_level="error",  # Anyone could fill the log with its warnings of invalid requests.
         access_log=False,
         server_header=False,
         forwarded_allow_ips=settings.trusted_proxies,
@@ -98,13 +113,3 @@ def _listen(settings: Settings) -> socket.socket:
         raise StartupError(
             f"Cannot listen on {settings.url_for(settings.host)}: {cause}. See --host and --port."
         ) from None
-
-
-def _allow_many_sockets() -> None:
-    """Every stream is an open file, and the usual soft limit is 1,024."""
-    if sys.platform != "win32":
-        import resource
-
-        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        with contextlib.suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if hard == resource.RLIM_INFINITY else hard, hard))

@@ -16,6 +16,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from app import metrics
 from app.api.call import Services
+from app.api.connections import ConnectionWatch
 from app.api.forwarding import Forwarder
 from app.api.gate import Gate, no_such_route
 from app.api.limits import Limits
@@ -24,7 +25,7 @@ from app.api.problems import MEDIA_TYPE, problem_reply
 from app.api.route import LeanRoute
 from app.api.routers import feeds, lookups, matches, operations, play, seats, tables
 from app.api.sse import send_heartbeats
-from app.api.uvicorn_hooks import before_shutdown
+from app.api.uvicorn_hooks import before_shutdown, running_server
 from app.errors import StartupError
 from app.logs import configure_logs
 from app.settings import Settings
@@ -77,8 +78,10 @@ class Server:
                 forwarder.close()
             await hall.close()
 
-        before_shutdown(close)
         await hall.open()
+        if server := running_server():
+            before_shutdown(server, close)
+            hall.spawn(ConnectionWatch(server, settings).run())
         hall.spawn(send_heartbeats(settings.heartbeat_seconds))
         hall.spawn(_measure_lag())
         # Full collections would walk every live table, and nearly all garbage here is freed without them.

@@ -45,15 +45,18 @@ class Limits:
 
     def count_request(self, address: str) -> None:
         if self._on:
-            self._requests.spend(_network(address))
+            self._requests.spend(network_of(address))
 
-    def count_table(self, address: str) -> None:
-        if self._on:
-            self._tables.spend(_network(address))
+    def count_table(self, address: str) -> str | None:
+        """Gives the creator that `Hall.create` is to hold to account, if any."""
+        if not self._on:
+            return None
+        self._tables.spend(creator := network_of(address))
+        return creator
 
     @contextmanager
     def open_stream(self, address: str) -> Iterator[None]:
-        address = _network(address)
+        address = network_of(address)
         if self._on and self._streams[address] >= self._max_streams:
             raise RefusedError("rate_limited", f"Your address has {self._max_streams} streams open. Close one.", 5)
         self._streams[address] += 1
@@ -65,7 +68,7 @@ class Limits:
                 del self._streams[address]
 
 
-def _network(address: str) -> str:
+def network_of(address: str) -> str:
     """One IPv6 customer has a whole /64."""
     if ":" not in address:
         return address

@@ -18,11 +18,14 @@ def cut_connection(receive: Receive) -> None:
         transport.abort()
 
 
-def before_shutdown(close: Callable[[], Awaitable[None]]) -> None:
-    """uvicorn tells an app of a shutdown only once every response has ended, and streams never do by themselves."""
+def running_server() -> uvicorn.Server | None:
+    """Its signal handler is the only way from an app to the uvicorn that runs it."""
     server = getattr(signal.getsignal(signal.SIGTERM), "__self__", None)
-    if not isinstance(server, uvicorn.Server):
-        return
+    return server if isinstance(server, uvicorn.Server) else None
+
+
+def before_shutdown(server: uvicorn.Server, close: Callable[[], Awaitable[None]]) -> None:
+    """uvicorn tells an app of a shutdown only once every response has ended, and streams never do by themselves."""
     shut_down = server.shutdown
 
     def cut_stragglers() -> None:

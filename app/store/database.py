@@ -1,5 +1,6 @@
 """Opening a database, and bringing its schema up to date."""
 
+import sqlite3
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ _POSTGRESQL_PATIENCE = {
     "keepalives_interval": 1,
     "options": "-c lock_timeout=1000",
 }
+_WAL_KEPT_BYTES = 64 * 2**20
 _URL_FORMS = "Use sqlite:///path/to/file.db or postgresql://user:password@host/database."
 
 
@@ -33,9 +35,11 @@ def read_url(text: str) -> URL:
     except (ArgumentError, ValueError):
         raise StartupError(f"The database URL cannot be read. {_URL_FORMS}") from None
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-        return url.set(drivername="postgresql+psycopg")
+        # Messages hide a password only in its usual place.
+        password = url.normalized_query.get("password", [url.password])[0]
+        return url.set(drivername="postgresql+psycopg", password=password).difference_update_query(["password"])
     if url.drivername not in ("sqlite", "sqlite+pysqlite") or url.host or url.username:
-        raise StartupError(f"The database URL {url} is not supported. {_URL_FORMS}")
+        raise StartupError(f"The database URL {url.set(query={})} is not supported. {_URL_FORMS}")
     if url.database in (None, "", ":memory:") or url.query:
         raise StartupError(f"The database URL {url} must name a plain file, since every move goes to disk.")
     return url.set(database=str(Path(url.database or "").expanduser().resolve()))
@@ -59,6 +63,7 @@ def _make_durable(connection: Any, _: object) -> None:
     connection.execute("PRAGMA journal_mode=WAL")
     connection.execute("PRAGMA synchronous=FULL")
     connection.execute("PRAGMA fullfsync=ON")
+    connection.execute(f"PRAGMA journal_size_limit={_WAL_KEPT_BYTES}")
 
 
 def migrate(engine: Engine) -> None:
@@ -85,6 +90,15 @@ def _refuse_newer_schema(connection: Connection, config: Config) -> None:
         )
 
 
+def is_damage(error: Exception) -> bool:
+    """Whether a read failed on what it found, so that other rows may still be read."""
+    cause = getattr(error, "orig", error)
+    if isinstance(cause, sqlite3.DatabaseError):
+        # Text that is not UTF-8 has no code.
+        return getattr(cause, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF == sqlite3.SQLITE_CORRUPT
+    return isinstance(cause, TypeError | ValueError)
+
+
 def describe(error: Exception) -> str:
     """The first line of the driver's message. Later lines may quote rows."""
-    return str(getattr(error, "orig", None) or error).partition("\n")[0]
+    return str(getattr(error, "orig", None) or error).partition("\n")[0].partition(" with text ")[0]

@@ -1,18 +1,20 @@
 """The database as tables use it: reads off the event loop, and one writer."""
 
 import asyncio
+import secrets
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import structlog
-from sqlalchemy import Connection, Engine, false, update
+from sqlalchemy import Connection, Engine, delete, false, insert
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.errors import RefusedError
 from app.store.database import connect, describe, migrate, read_url
 from app.store.leases import Leases
-from app.store.models import TableRow
+from app.store.models import LogRow
 from app.store.ownership import FencedError, Ownership, SoleOwner
 from app.store.writer import Writer
 
@@ -20,6 +22,9 @@ log = structlog.get_logger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_PROBE_GAP_SECONDS = 0.05
+_PROBE_BYTES = 65_536
 
 
 class Database(NamedTuple):
@@ -43,6 +48,9 @@ class Store:
         self._engine = engine
         self._readers = ThreadPoolExecutor(max_workers=3, thread_name_prefix="reader")
         self._readable = True
+        self._probing = asyncio.Lock()
+        self._next_probe: asyncio.Task[None] | None = None
+        self._probed_at = 0.0
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         def run() -> T:
@@ -61,10 +69,28 @@ class Store:
 
     async def check(self) -> None:
         """Raises `unavailable` unless the database would take a write."""
-        await self.read(self._write_nothing)
+        # Anyone may ask, and a probe takes the writer's lock. So those who ask together share one.
+        self._next_probe = self._next_probe or asyncio.create_task(self._probe())
+        await asyncio.shield(self._next_probe)
 
-    def _write_nothing(self, connection: Connection) -> None:
-        connection.execute(update(TableRow).where(false()).values(awake=False))
+    async def _probe(self) -> None:
+        async with self._probing:
+            await asyncio.sleep(max(self._probed_at + _PROBE_GAP_SECONDS - time.monotonic(), 0))
+            self._next_probe = None
+            try:
+                await self.read(self._try_writing)
+            finally:
+                self._probed_at = time.monotonic()
+            self.writer.healthy = True
+
+    def _try_writing(self, connection: Connection) -> None:
+        if self.writer.healthy:
+            connection.execute(delete(LogRow).where(false()))
+        else:
+            # Only real bytes show whether a full disk has room again.
+            row = {"table_id": secrets.token_hex(), "seq": 0, "events": secrets.token_bytes(_PROBE_BYTES)}
+            connection.execute(insert(LogRow), row)
+            connection.execute(delete(LogRow).where(LogRow.table_id == row["table_id"]))
         self.ownership.fence(connection, {self.ownership.current()})
 
     async def stop_writing(self) -> None:

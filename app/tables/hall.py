@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import random
 import time
+from collections import Counter
 from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any
@@ -22,6 +23,9 @@ from app.tables.loader import BATCH, Loader, not_found
 from app.tables.setup import TableSetup
 from app.tables.table import Table
 
+CROWDED_IDLE_SECONDS = 5
+"""At the limit of live tables, idle ones leave memory this soon."""
+
 
 class Hall:
     def __init__(self, store: Store, settings: Settings) -> None:
@@ -31,6 +35,9 @@ class Hall:
         self.bots = Bots()
         self.closing = False
         self._tables: dict[str, LiveTable] = {}
+        self._creators: dict[str, str] = {}
+        self._created: Counter[str] = Counter()
+        self._crowded_at = 0.0
         self._tasks: set[asyncio.Task[None]] = set()
         self._orphans = asyncio.Event()
 
@@ -56,21 +63,23 @@ class Hall:
         if not TABLE_ID.fullmatch(table_id):
             raise not_found()
         self.check_ownership()
+        self._make_room()
         live = self._tables[table_id] = LiveTable(self, table_id)
         return live
 
     def holds(self, table_id: str) -> bool:
         return table_id in self._tables
 
-    def create(self, setup: TableSetup, host_token: str) -> LiveTable:
+    def create(self, setup: TableSetup, host_token: str, *, creator: str | None = None) -> LiveTable:
         """A table that its first change, which must begin with `seating.open_table`, puts on disk."""
-        limit = self.settings.max_live_tables
-        if len(self._tables) >= limit:
-            raise RefusedError("unavailable", f"This server already holds its limit of {limit} live tables.", 10)
+        self._check_room(creator)
         table = Table.new(new_table_id(), setup.checked(self.settings), host_token, time.time())
         owner = self.check_ownership()
         live = self.table(table.id)
         live.install(table, owner)
+        if creator is not None:
+            self._creators[table.id] = creator
+            self._created[creator] += 1
         return live
 
     def check_ownership(self) -> Owner:
@@ -84,11 +93,34 @@ class Hall:
     def remove(self, live: LiveTable) -> None:
         if self._tables.get(live.id) is live:
             del self._tables[live.id]
+            if (creator := self._creators.pop(live.id, None)) is not None:
+                self._created[creator] -= 1
+                if not self._created[creator]:
+                    del self._created[creator]
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+
+    def _check_room(self, creator: str | None) -> None:
+        share, limit = self.settings.max_live_tables_per_address, self.settings.max_live_tables
+        if creator is not None and self._created[creator] >= share:
+            raise RefusedError("rate_limited", f"Your address has {share} live tables. Finish or end one.", 10)
+        self._make_room()
+        if len(self._tables) >= limit:
+            raise RefusedError("unavailable", f"This server already holds its limit of {limit} live tables.", 10)
+
+    def _make_room(self) -> None:
+        """A table that exists is loaded even past the limit, so that a full server stops no game."""
+        if len(self._tables) >= self.settings.max_live_tables and time.monotonic() > self._crowded_at + 1:
+            self._crowded_at = time.monotonic()
+            self._unload_idle(CROWDED_IDLE_SECONDS)
+
+    def _unload_idle(self, seconds: float) -> None:
+        before = time.time() - seconds
+        for live in [live for live in self._tables.values() if live.used_at < before and live.idle]:
+            live.retire()
 
     def _retire_all(self) -> None:
         for live in list(self._tables.values()):
@@ -115,10 +147,8 @@ class Hall:
         unstarted, unplayed = settings.expire_unstarted_seconds, settings.expire_unplayed_seconds
         while True:
             await asyncio.sleep(min(settings.unload_idle_seconds, unstarted, unplayed, 60) / 2)
+            self._unload_idle(settings.unload_idle_seconds)
             now = time.time()
-            for live in list(self._tables.values()):
-                if live.idle and now - live.used_at > settings.unload_idle_seconds:
-                    live.retire()
             with contextlib.suppress(RefusedError):
                 stale = await self.store.read(queries.stale_ids, now - unstarted, now - unplayed)
                 await self._change_each(stale, partial(seating.expire_if_idle, unstarted, unplayed))

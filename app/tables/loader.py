@@ -3,12 +3,14 @@
 import asyncio
 import time
 from collections.abc import Collection
+from functools import lru_cache
 
 import structlog
 from sqlalchemy import Connection
 
 from app.errors import DamagedError, MovedError, RefusedError
 from app.store import queries
+from app.store.database import is_damage
 from app.store.ownership import Owner
 from app.store.queries import StoredTable
 from app.store.store import Store
@@ -18,8 +20,9 @@ from app.tables.table import Table
 log = structlog.get_logger(__name__)
 
 BATCH = 50
+_REPORTS_REMEMBERED = 10_000
 
-_Found = tuple[Owner, Collection[str], dict[str, StoredTable]]
+_Found = tuple[Owner, Collection[str], dict[str, StoredTable | Exception]]
 
 
 def not_found() -> RefusedError:
@@ -38,16 +41,16 @@ class Loader:
             self._read = asyncio.create_task(self._read_together(self._wanted))
         self._wanted.append(table_id)
         owner, mine, found = await asyncio.shield(self._read)
-        if table_id not in found:
+        if (stored := found.get(table_id)) is None:
             raise not_found()
-        if table_id not in mine and found[table_id].row.status != "finished":
+        if isinstance(stored, Exception):
+            raise _damaged(table_id, stored)
+        if table_id not in mine and stored.row.status != "finished":
             raise MovedError("The table is with another server.")
         try:
-            return persistence.restore(found[table_id], time.time()), owner
+            return persistence.restore(stored, time.time()), owner
         except Exception as error:
-            # The message could quote hidden cards.
-            log.error("table damaged", table=table_id, cause=type(error).__name__)
-            raise DamagedError from None
+            raise _damaged(table_id, error) from None
 
     async def _read_together(self, table_ids: list[str]) -> _Found:
         if self._wanted is table_ids:
@@ -56,4 +59,25 @@ class Loader:
 
     def _claim_and_read(self, connection: Connection, table_ids: list[str]) -> _Found:
         owner, mine = self._store.ownership.claim(connection, table_ids)
-        return owner, mine, {stored.row.id: stored for stored in queries.tables(connection, table_ids)}
+        return owner, mine, _read_apart_if_damaged(connection, table_ids)
+
+
+def _read_apart_if_damaged(connection: Connection, table_ids: list[str]) -> dict[str, StoredTable | Exception]:
+    try:
+        return {stored.row.id: stored for stored in queries.tables(connection, table_ids)}
+    except Exception as error:
+        if not is_damage(error):
+            raise
+        if len(table_ids) == 1:
+            return {table_ids[0]: error}
+    return {key: found for one in table_ids for key, found in _read_apart_if_damaged(connection, [one]).items()}
+
+
+def _damaged(table_id: str, error: Exception) -> DamagedError:
+    _report_once(table_id, type(error).__name__)  # The message could quote hidden cards.
+    return DamagedError()
+
+
+@lru_cache(maxsize=_REPORTS_REMEMBERED)
+def _report_once(table_id: str, cause: str) -> None:
+    log.error("table damaged", table=table_id, cause=cause)
