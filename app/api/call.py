@@ -1,6 +1,7 @@
 """One request, and the parts of the server that it may use."""
 
 import asyncio
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ from app.tables.hall import Hall
 
 if TYPE_CHECKING:
     from app.api.forwarding import Forwarder
+
+_ID_ENDING = re.compile(b"([0-9a-v]{3})?")
 
 
 @dataclass
@@ -51,6 +54,13 @@ class Call(Request):
         if scheme.lower() != "bearer":
             raise RefusedError("bad_token", "Send the token as `Authorization: Bearer <token>`.")
         return Credentials(token.strip())
+
+    def id_ending(self) -> str:
+        """What a balancer chose this server by. A new table's id ends with it, so its requests will come here too."""
+        ending = self.raw_headers.get(b"paizhuo-route", b"").strip().lower()
+        if not _ID_ENDING.fullmatch(ending):
+            raise RefusedError("invalid_request", "Paizhuo-Route: it must be three characters of 0-9 and a-v.")
+        return ending.decode()
 
     async def read_content(self) -> None:
         limit = self.services.settings.max_body_bytes

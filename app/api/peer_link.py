@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import cache
 from urllib.parse import quote
 
 import httpx
+import structlog
 from starlette.types import Send
 
 from app.api.call import Call
@@ -16,47 +18,60 @@ from app.api.uvicorn_hooks import cut_connection
 from app.errors import MovedError, RefusedError
 from app.store.leases import Peer
 
+log = structlog.get_logger(__name__)
+
 PASS_HEADER = b"paizhuo-pass"
+OWNER_HEADER = b"paizhuo-owner"
 MISDIRECTED = 421
 """Between servers only: the table is not here, and nothing was done."""
 
 _PASSED_ON = (b"authorization", b"last-event-id")
-_NOT_PASSED_BACK = (b"date", b"server", b"connection", b"transfer-encoding")
+_NOT_PASSED_BACK = (b"date", b"server", b"connection", b"transfer-encoding", OWNER_HEADER)
+_UNMARKED_STATUSES = (413, 429, 500, 503)
+"""What a server may answer before it has looked for the table."""
 _SPARE_CONNECTIONS = 200
 _ANSWER_SECONDS = 10
+
+_tls_context = cache(httpx.create_ssl_context)
 
 
 class PeerLink:
     def __init__(self, peer: Peer) -> None:
         self._peer = peer
         self._url = httpx.URL(peer.url)
-        self._tls = httpx.create_ssl_context() if self._url.scheme == "https" else False
         # One transport for each connection: a shared pool scans all its connections on every request.
         self._spare: list[httpx.AsyncHTTPTransport] = []
         self._waits: dict[asyncio.Timeout, Call] = {}
-        self._closed = False
+        self._closed = self._warned = False
 
     async def forward(self, call: Call, table_id: str) -> Sendable:
-        transport = self._spare.pop() if self._spare else httpx.AsyncHTTPTransport(verify=self._tls)
+        """Raises `MovedError` if it is safe to try again."""
+        transport = self._spare.pop() if self._spare else httpx.AsyncHTTPTransport(verify=_tls_context())
+        polling = call.path.endswith("/events")
+        seconds = _ANSWER_SECONDS + (call.services.settings.max_wait_seconds if polling else 0)
         try:
-            async with self.waiting(call, call.services.settings.max_wait_seconds + _ANSWER_SECONDS):
-                response = await transport.handle_async_request(self._request(call, table_id))
-                if response.headers.get("content-type", "").startswith("text/event-stream"):
-                    return _Relay(self, call, response)
-                body = await response.aread()
+            async with self.waiting(call, seconds) as wait:
+                # A long poll whose caller has left would go on counting against the seat's streams.
+                watcher = asyncio.create_task(_end_on_disconnect(call, wait)) if polling else None
+                try:
+                    response = await transport.handle_async_request(self._request(call, table_id))
+                finally:
+                    if watcher:
+                        watcher.cancel()
+                headers = {name.lower(): value for name, value in response.headers.raw}
+                if OWNER_HEADER in headers and headers.get(b"content-type", b"").startswith(b"text/event-stream"):
+                    return _Relay(self, call, response, transport)
+                body = b"".join([chunk async for chunk in response.aiter_raw()])
         except (httpx.TransportError, TimeoutError) as error:
             await transport.aclose()
-            unsent = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
-            if unsent or call.method not in ("POST", "DELETE") or call.scope["path"].endswith("/actions"):
-                raise MovedError("The table's server does not answer.") from None
-            detail = "The table's server stopped answering, and may have made the change. Look, then try again."
-            raise RefusedError("unavailable", detail) from None
-        if self._closed or len(self._spare) >= _SPARE_CONNECTIONS:
-            await transport.aclose()
-        else:
-            self._spare.append(transport)
+            if watcher and watcher.done() and not watcher.cancelled():
+                raise RefusedError("unavailable", "The caller has left.") from None
+            raise self._failure(call, error) from None
+        await self.keep(transport)
         if response.status_code == MISDIRECTED:
             raise MovedError("The table is moving to another server.")
+        if OWNER_HEADER not in headers and response.status_code not in _UNMARKED_STATUSES:
+            raise self._unreachable("something else answers at its address")
         reply = Reply(response.status_code, body)
         reply.headers = _headers_of(response)
         return reply
@@ -71,6 +86,12 @@ class PeerLink:
             finally:
                 del self._waits[wait]
 
+    async def keep(self, transport: httpx.AsyncHTTPTransport) -> None:
+        if self._closed or len(self._spare) >= _SPARE_CONNECTIONS:
+            await transport.aclose()
+        else:
+            self._spare.append(transport)
+
     def end_reads(self) -> None:
         for wait, call in self._waits.items():
             if call.method == "GET":
@@ -84,46 +105,74 @@ class PeerLink:
             await self._spare.pop().aclose()
 
     def _request(self, call: Call, table_id: str) -> httpx.Request:
-        headers = [(name, value) for name in _PASSED_ON if (value := call.raw_headers.get(name)) is not None]
+        # h11 refuses to send the trailing spaces that uvicorn lets in.
+        headers = [(name, call.raw_headers[name].strip()) for name in _PASSED_ON if name in call.raw_headers]
         headers.append((PASS_HEADER, f"{self._peer.key} {quote(call.address)} {table_id}".encode()))
         target = f"{quote(call.path)}?{quote(call.query, safe='%&=+')}".encode()
         extensions = {"target": target, "timeout": {"connect": 1}}
         return httpx.Request(call.method, self._url, headers=headers, content=call.content, extensions=extensions)
 
+    def _failure(self, call: Call, error: Exception) -> RefusedError:
+        if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+            return self._unreachable("no connection")
+        if call.method not in ("POST", "DELETE") or call.path.endswith("/actions"):
+            return MovedError("The table's server does not answer.")
+        detail = "The table's server stopped answering, and may have made the change. Look, then try again."
+        return RefusedError("unavailable", detail)
+
+    def _unreachable(self, cause: str) -> MovedError:
+        if not self._warned:
+            self._warned = True
+            log.warning("peer unreachable; if it runs, see its PAIZHUO_ADVERTISE_URL", url=self._peer.url, cause=cause)
+        return MovedError("The table's server cannot be reached.")
+
 
 @dataclass
 class _Relay:
-    """A stream from the owner. However it ends, the client resumes from its last event."""
+    """A stream from the owner. However it ends, the client has whole events, and resumes from the last."""
 
     link: PeerLink
     call: Call
     response: httpx.Response
+    transport: httpx.AsyncHTTPTransport
+    moved: bool = True
 
     async def send_to(self, send: Send) -> None:
-        await send({"type": "http.response.start", "status": 200, "headers": _headers_of(self.response)})
-        stalled_after = self.call.services.settings.heartbeat_seconds * STALLED_HEARTBEATS
         watcher: asyncio.Task[None] | None = None
-        sending = False
+        frames = rest = b""
         try:
+            await send({"type": "http.response.start", "status": 200, "headers": _headers_of(self.response)})
             async with self.link.waiting(self.call, None) as wait:
-                watcher = asyncio.create_task(self._end_on_disconnect(wait))
+                watcher = asyncio.create_task(self._watch(wait))
                 async for chunk in self.response.aiter_raw():
-                    sending = True
-                    async with asyncio.timeout(stalled_after):
-                        await send({"type": "http.response.body", "body": chunk, "more_body": True})
-                    sending = False
+                    frames, blank_line, rest = (rest + chunk).rpartition(b"\n\n")
+                    await send({"type": "http.response.body", "body": frames + blank_line, "more_body": True})
+                    frames, self.moved = b"", True
         except (httpx.TransportError, TimeoutError):
-            if sending:
+            if frames:  # The client is not reading.
                 cut_connection(self.call.receive)
         finally:
             if watcher:
                 watcher.cancel()
             await self.response.aclose()
+            await self.link.keep(self.transport)
         await send({"type": "http.response.body"})
 
-    async def _end_on_disconnect(self, wait: asyncio.Timeout) -> None:
-        await self.call.disconnected()
+    async def _watch(self, wait: asyncio.Timeout) -> None:
+        """Ends the relay when the client leaves, or when not even heartbeats get through, whichever end is stuck."""
+        period = self.call.services.settings.heartbeat_seconds * STALLED_HEARTBEATS / 2
+        while self.moved:
+            self.moved = False
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(period):
+                    await self.call.disconnected()
+                break
         _end(wait)
+
+
+async def _end_on_disconnect(call: Call, wait: asyncio.Timeout) -> None:
+    await call.disconnected()
+    _end(wait)
 
 
 def _end(wait: asyncio.Timeout) -> None:

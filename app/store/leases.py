@@ -1,22 +1,23 @@
 """Several servers on one PostgreSQL.
 
 Each server renews a lease, which is its row in `servers`. A table's owner is such a row, and stays so until the row
-is deleted: by its server at shutdown, or by any other once the lease has run out. Every write locks its owner's row,
-so it either commits before the deletion or fails.
+is deleted: by its server, or by any other once the lease has run out. Every write locks its owner's row, so it either
+commits before the deletion or fails. Each statement on `servers` is a transaction of its own, so a server that is
+paused never holds a lock that keeps another from renewing.
 """
 
 import asyncio
 import contextlib
+import math
 import secrets
 import time
-from collections.abc import Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any
 
 import structlog
-from sqlalchemy import Connection, Engine, bindparam, delete, event, func, insert, select, text, update
+from sqlalchemy import Connection, Engine, Row, TextClause, bindparam, event, select, text, update
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.errors import StartupError
@@ -28,10 +29,41 @@ log = structlog.get_logger(__name__)
 
 LEASE_SECONDS = 3.0
 RENEW_SECONDS = 0.4
+_ORPHAN_CHECK_SECONDS = 2.0
+_TURN_WAIT_SECONDS = 1.0
 
-_LEASE_END = func.clock_timestamp() + timedelta(seconds=LEASE_SECONDS)
+_LEASE_END = f"clock_timestamp() + interval '{LEASE_SECONDS} seconds'"
+_RUN_OUT = "expires_at < clock_timestamp()"
+_ITS_SESSION = "application_name = split_part(servers.id, '.', 1)"
+
+_BEGIN_LEASE = text(f"""
+    WITH begun AS (
+        INSERT INTO servers (id, url, key, expires_at) VALUES (:id, :url, :key, {_LEASE_END})
+        ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at
+    ), kept AS (UPDATE tables SET owner = :id WHERE owner = :former)
+    DELETE FROM servers WHERE id = :former""")
+_RENEW = text(f"UPDATE servers SET expires_at = {_LEASE_END} WHERE id = :id RETURNING id")
+_LIST = text(f"SELECT id, url, key, {_RUN_OUT} AS run_out FROM servers")
+_REAP = text(f"DELETE FROM servers WHERE {_RUN_OUT} RETURNING id")
+# An address may be shared by mistake, so it takes the end of a server's sessions to show that it is dead.
+_REAP_PREDECESSOR = text(
+    f"DELETE FROM servers WHERE url = :url AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE {_ITS_SESSION})"
+)
+_ANY_ORPHAN = text("SELECT 1 FROM tables WHERE awake AND owner IS NULL LIMIT 1")
+_RESIGN = text("DELETE FROM servers WHERE split_part(id, '.', 1) = :process")
+# A server that is paused or cut off may have left a transaction open, with its locks.
+_END_SESSIONS = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+_END_RUN_OUT_SESSIONS = text(f"{_END_SESSIONS} JOIN servers ON {_ITS_SESSION} WHERE {_RUN_OUT}")
+_END_OWN_SESSIONS = text(f"{_END_SESSIONS} WHERE application_name = :process AND pid <> pg_backend_pid()")
+_TAKE_TURN = text("SELECT pg_try_advisory_lock(hashtext(:name))")
+_END_TURN = text("SELECT pg_advisory_unlock(hashtext(:name))")
+
 _LOCK_OWNER = select(ServerRow.id).where(ServerRow.id == bindparam("id")).with_for_update(read=True, key_share=True)
-_END_SESSIONS = text("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = :name")
+_OWNER_OF = select(TableRow.owner).where(TableRow.id == bindparam("id"))
+_WANTED = TableRow.id.in_(bindparam("ids", expanding=True))
+_FREE = select(TableRow.id).where(_WANTED, TableRow.owner.is_(None), TableRow.status != "finished")
+_CLAIM = update(TableRow).where(TableRow.id.in_(_FREE.with_for_update(skip_locked=True))).values(owner=bindparam("me"))
+_CLAIMED = select(TableRow.id).where(_WANTED, TableRow.owner == bindparam("me"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,39 +77,49 @@ class Peer:
 class Leases:
     def __init__(self, engine: Engine, url: str) -> None:
         self.peers: dict[str, Peer] = {}
+        """The other servers, as of the last renewal."""
         self.on_peer_gone: Callable[[str], None] = lambda _: None
         self.key = secrets.token_hex(32)
         self._engine = engine
         self._url = url
         self._process = f"paizhuo-{secrets.token_hex(8)}"
-        self._id: str | None = None
+        self._lapses = 0
         self._sure_until = 0.0
-        self._reap_from = 0.0
-        # Its own thread, so that busy readers cannot delay a renewal.
+        self._lapse_timer: asyncio.TimerHandle | None = None
+        """None while this server has no lease."""
+        self._reap_from = self._orphans_checked = 0.0
+        self._renewed_at = math.inf
+        self._orphans_likely = False
+        # Its own thread and connection, so that busy readers cannot delay a renewal.
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="lease")
+        self._connection: Connection | None = None
         self._renewing: asyncio.Task[None] | None = None
         event.listen(engine, "do_connect", self._name_session)
+        event.listen(engine, "handle_error", self._note_failure)
+
+    @property
+    def held(self) -> bool:
+        return time.monotonic() < self._sure_until
 
     async def start(self, on_lost: Callable[[], None], on_orphans: Callable[[], None]) -> None:
         self._on_lost, self._on_orphans = on_lost, on_orphans
         try:
+            await self._execute(_REAP_PREDECESSOR, url=self._url)
             await self._renew()
         except SQLAlchemyError as error:
             raise StartupError(f"The database {self._engine.url} cannot be written: {describe(error)}") from None
         self._renewing = asyncio.create_task(self._keep_renewing())
 
     def current(self) -> Owner:
-        if time.monotonic() >= self._sure_until:
+        if not self.held:
             raise FencedError("the lease may have run out")
-        return self._id
+        return self._name(self._lapses)
 
     def claim(self, connection: Connection, table_ids: Collection[str]) -> tuple[Owner, Collection[str]]:
-        owner, wanted = self.current(), TableRow.id.in_(table_ids)
-        free = select(TableRow.id).where(wanted, TableRow.owner.is_(None), TableRow.status != "finished")
-        connection.execute(
-            update(TableRow).where(TableRow.id.in_(free.with_for_update(skip_locked=True))).values(owner=owner)
-        )
-        return owner, set(connection.scalars(select(TableRow.id).where(wanted, TableRow.owner == owner)))
+        owner = self.current()
+        values = {"ids": list(table_ids), "me": owner}
+        connection.execute(_CLAIM, values)
+        return owner, set(connection.scalars(_CLAIMED, values))
 
     def fence(self, connection: Connection, owners: Collection[Owner]) -> None:
         for owner in owners:
@@ -85,80 +127,137 @@ class Leases:
                 raise FencedError("the lease has run out")
 
     async def release(self) -> None:
-        if self._renewing:
-            self._renewing.cancel()
+        for work in (self._renewing, self._lapse_timer):
+            if work:
+                work.cancel()
         self._sure_until = 0
         try:
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._resign)
+            await self._execute(_RESIGN, process=self._process)
         except SQLAlchemyError as error:
             log.warning("lease left to run out", cause=describe(error))
-        self._thread.shutdown()
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._disconnect)
 
     @staticmethod
-    def owner_of(connection: Connection, table_id: str) -> Peer | None:
-        query = select(ServerRow.id, ServerRow.url, ServerRow.key).join(TableRow).where(TableRow.id == table_id)
-        row = connection.execute(query).first()
-        return Peer(*row) if row else None
+    def owner_of(connection: Connection, table_id: str) -> Owner:
+        return connection.scalar(_OWNER_OF, {"id": table_id})
+
+    @contextlib.asynccontextmanager
+    async def turn(self, name: str) -> AsyncIterator[None]:
+        """One server at a time, as far as can be had within a second. Nothing that must be right may rest on it."""
+        deadline, taken = time.monotonic() + _TURN_WAIT_SECONDS, False
+        with contextlib.suppress(SQLAlchemyError):
+            while not (taken := (await self._execute(_TAKE_TURN, name=name))[0][0]) and time.monotonic() < deadline:  # noqa: ASYNC110
+                await asyncio.sleep(0.005)
+        try:
+            yield
+        finally:
+            if taken:
+                with contextlib.suppress(SQLAlchemyError):  # The lock ends with the connection.
+                    await self._execute(_END_TURN, name=name)
+
+    def _name(self, lapses: int) -> str:
+        return f"{self._process}.{lapses}"
 
     def _name_session(self, _dialect: object, _record: object, _args: object, parameters: dict[str, Any]) -> None:
         parameters["application_name"] = self._process
 
+    def _note_failure(self, _context: object) -> None:
+        """A claim that seemed to fail may have gone through, and left this server with tables that it never loaded."""
+        self._orphans_likely = True
+
     async def _keep_renewing(self) -> None:
         while True:
             await asyncio.sleep(RENEW_SECONDS)
-            try:
+            with contextlib.suppress(SQLAlchemyError):  # The lease lapses if this goes on.
                 await self._renew()
-            except SQLAlchemyError:
-                continue  # `current` refuses once the lease may have run out.
 
     async def _renew(self) -> None:
-        began, loop = time.monotonic(), asyncio.get_running_loop()
-        lapsed = self._id is not None and began >= self._sure_until - LEASE_SECONDS / 2
-        if lapsed:
-            # After an outage of the database, every lease looks run out. The others get time to renew theirs.
-            self._reap_from = began + LEASE_SECONDS / 2
-        name, peers = await loop.run_in_executor(self._thread, self._write_lease, began >= self._reap_from)
-        gone, renamed = self.peers.keys() - peers.keys(), name != self._id
-        if renamed and self._id:
-            log.warning("lease lost")
-            self._on_lost()
-        self._id, self._sure_until, self.peers = name, began + LEASE_SECONDS, peers
-        for peer_id in gone:
-            self.on_peer_gone(peer_id)
-        if gone or renamed or lapsed:
+        began, lapses = time.monotonic(), self._lapses
+        if self._lapse_timer and not await self._execute(_RENEW, id=self._name(lapses)) and lapses == self._lapses:
+            self._lapse()
+        if self._lapse_timer:
+            self._lapse_timer.cancel()
+        else:
+            began = time.monotonic()
+            await self._begin_lease()
+        now, self._sure_until = time.monotonic(), began + LEASE_SECONDS
+        self._lapse_timer = asyncio.get_running_loop().call_later(self._sure_until - now, self._lapse)
+        if now - self._renewed_at > LEASE_SECONDS / 2:
+            # After an outage of the database, every lease looks run out. The others get time to come back.
+            self._reap_from = now + LEASE_SECONDS / 2
+        self._renewed_at = now
+        await self._review_peers()
+        await self._review_orphans()
+
+    async def _begin_lease(self) -> None:
+        """Under a new name, which fences out whatever was written before a lapse and is still on its way.
+
+        The tables that no other server has freed pass to the new name.
+        """
+        if self._lapses:
+            self._engine.dispose()
+            await self._execute(_END_OWN_SESSIONS, process=self._process)
+        name, former = self._name(self._lapses), self._name(self._lapses - 1)
+        await self._execute(_BEGIN_LEASE, id=name, former=former, url=self._url, key=self.key)
+        log.info("lease begun", server=name, url=self._url)
+        self._orphans_likely = True
+
+    def _lapse(self) -> None:
+        """Ends this server's streams, so that their clients can resume where the tables now are."""
+        log.warning("lease lost", server=self._name(self._lapses))
+        if self._lapse_timer:
+            self._lapse_timer.cancel()
+        self._lapse_timer, self._sure_until = None, 0
+        self._lapses += 1
+        self._on_lost()
+        self._set_peers([])
+
+    async def _review_peers(self) -> None:
+        rows = await self._execute(_LIST)
+        if any(row.run_out for row in rows) and time.monotonic() >= self._reap_from:
+            with contextlib.suppress(SQLAlchemyError):  # Another role's sessions cannot be ended, and seldom need be.
+                await self._execute(_END_RUN_OUT_SESSIONS)
+            with contextlib.suppress(SQLAlchemyError):  # The next renewal tries again.
+                for reaped in await self._execute(_REAP):
+                    log.info("server gone", server=reaped.id)
+            rows = await self._execute(_LIST)
+        if self.held:
+            self._set_peers([Peer(row.id, row.url, row.key) for row in rows if row.key != self.key])
+
+    async def _review_orphans(self) -> None:
+        # A server can come, take tables and go between two renewals, unseen.
+        if time.monotonic() - self._orphans_checked > _ORPHAN_CHECK_SECONDS:
+            self._orphans_checked = time.monotonic()
+            if await self._execute(_ANY_ORPHAN):
+                self._orphans_likely = True
+        if self._orphans_likely:
+            self._orphans_likely = False
             self._on_orphans()
 
-    def _write_lease(self, reap: bool) -> tuple[str, dict[str, Peer]]:
-        name = self._id
-        with self._engine.begin() as connection:
-            renewed = connection.execute(update(ServerRow).where(ServerRow.id == name).values(expires_at=_LEASE_END))
-            if name is None or not renewed.rowcount:
-                name = f"{self._process}.{secrets.token_hex(4)}"
-                row = {"id": name, "url": self._url, "key": self.key, "expires_at": _LEASE_END}
-                connection.execute(insert(ServerRow).values(row))
-        with self._engine.begin() as connection:
-            rows = connection.execute(select(ServerRow, ServerRow.expires_at < func.clock_timestamp())).all()
-        # A server that had this address before this one started is dead, whatever its lease says.
-        dead = [
-            row.id for row in rows if row.id != name and ((reap and row[-1]) or (not self._id and row.url == self._url))
-        ]
-        peers = {row.id: Peer(row.id, row.url, row.key) for row in rows}
-        for server_id in dead:
-            with contextlib.suppress(SQLAlchemyError):  # The next renewal tries again.
-                self._reap(server_id)
-                del peers[server_id]
-        return name, peers
+    def _set_peers(self, peers: list[Peer]) -> None:
+        known, self.peers = self.peers, {peer.id: peer for peer in peers}
+        for peer in peers:
+            if peer.url == self._url and peer.id not in known:
+                log.warning("another server has this server's address; see PAIZHUO_ADVERTISE_URL", url=peer.url)
+        for peer_id in known.keys() - self.peers.keys():
+            self._orphans_likely = True
+            self.on_peer_gone(peer_id)
 
-    def _reap(self, server_id: str) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(text("SET LOCAL lock_timeout = '500ms'"))
-            process = server_id.partition(".")[0]
-            if process != self._process:
-                # A paused server may be holding locks in an open transaction.
-                connection.execute(_END_SESSIONS, {"name": process})
-            connection.execute(delete(ServerRow).where(ServerRow.id == server_id))
-        log.info("server gone", server=server_id)
+    async def _execute(self, statement: TextClause, **values: str) -> Sequence[Row[*tuple[Any, ...]]]:
+        def run() -> Sequence[Row[*tuple[Any, ...]]]:
+            try:
+                if self._connection is None:
+                    self._connection = self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+                result = self._connection.execute(statement, values)
+                return result.all() if result.returns_rows else ()
+            except SQLAlchemyError:
+                self._disconnect()
+                raise
 
-    def _resign(self) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(ServerRow).where(ServerRow.id.startswith(self._process)))
+        return await asyncio.get_running_loop().run_in_executor(self._thread, run)
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.invalidate()  # Back in the pool, it would keep its advisory locks.
+            self._connection.close()
+            self._connection = None

@@ -3,17 +3,19 @@
 import asyncio
 import threading
 from dataclasses import dataclass, field
+from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
 import structlog
-from sqlalchemy import Connection, Engine, Insert, insert
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Engine, Insert, insert
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DataError, IntegrityError
 
 from app import metrics
 from app.errors import RefusedError
 from app.store.database import describe
+from app.store.fenced_write import write_fenced
 from app.store.models import Base, LogRow, RoundRow, SeatRow, StateRow, TableRow
 from app.store.ownership import Owner, Ownership
 
@@ -41,7 +43,8 @@ class Writer:
         self._engine = engine
         self._ownership = ownership
         self._loop = asyncio.get_running_loop()
-        self._upserts = {model: _upsert(engine, model) for model in (TableRow, SeatRow, StateRow, RoundRow)}
+        self._upserts = {model: _upsert(model) for model in (TableRow, SeatRow, StateRow, RoundRow)}
+        self._store = self._write_to_file if engine.name == "sqlite" else partial(write_fenced, engine)
         self._waiting: _Batch = []
         self._busy = False
         self._batches: SimpleQueue[_Batch | None] = SimpleQueue()
@@ -86,8 +89,8 @@ class Writer:
     def _write(self, batch: _Batch) -> None:
         changes = [change for change, _ in batch]
         try:
-            with metrics.COMMIT_SECONDS.time(), self._engine.begin() as connection:
-                self._insert(connection, changes)
+            with metrics.COMMIT_SECONDS.time():
+                self._store(changes)
             metrics.ACTIONS.inc(sum(change.entry[2] is not None for change in changes))
             self.healthy = stored = True
         except Exception as error:
@@ -102,17 +105,19 @@ class Writer:
             self.healthy, stored = one_table_at_fault, False
         self._loop.call_soon_threadsafe(self._finish, batch, stored)
 
-    def _insert(self, connection: Connection, changes: list[Change]) -> None:
-        connection.execute(insert(LogRow), [dict(zip(("table_id", "seq", "move", "events"), change.entry)) for change in changes])
-        self._ownership.fence(connection, {change.owner for change in changes})
-        rows = [row for change in changes for row in change.rows]
-        for model, upsert in self._upserts.items():
-            if values := [values for of, values in rows if of is model]:
-                connection.execute(upsert, values)
+    def _write_to_file(self, changes: list[Change]) -> None:
+        with self._engine.begin() as connection:
+            columns = LogRow.__table__.columns.keys()
+            connection.execute(insert(LogRow), [dict(zip(columns, change.entry, strict=True)) for change in changes])
+            self._ownership.fence(connection, {change.owner for change in changes})
+            rows = [row for change in changes for row in change.rows]
+            for model, upsert in self._upserts.items():
+                if values := [values for of, values in rows if of is model]:
+                    connection.execute(upsert, values)
 
 
-def _upsert(engine: Engine, model: type[Base]) -> Insert:
+def _upsert(model: type[Base]) -> Insert:
     table = Base.metadata.tables[model.__tablename__]
-    statement = sqlite.insert(table) if engine.name == "sqlite" else postgresql.insert(table)
+    statement = sqlite.insert(table)
     rest = {column.name: statement.excluded[column.name] for column in table.columns if not column.primary_key}
     return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=rest)

@@ -15,9 +15,10 @@ class Credentials(NamedTuple):
     stream_key: str | None = None
 
 
-def new_table_id() -> str:
-    """The time, then 112 random bits. Ids sort by age, so live tables share their index pages."""
-    return base64.b32hexencode((time.time_ns() // 10**6).to_bytes(6) + secrets.token_bytes(14)).decode().lower()
+def new_table_id(ending: str = "") -> str:
+    """The time, then 112 random bits less `ending`. Ids sort by age, so live tables share their index pages."""
+    drawn = base64.b32hexencode((time.time_ns() // 10**6).to_bytes(6) + secrets.token_bytes(14)).decode().lower()
+    return drawn[: len(drawn) - len(ending)] + ending
 
 
 def new_token() -> str:

@@ -2,7 +2,6 @@
 
 import contextlib
 from datetime import datetime
-from functools import partial
 from typing import Annotated
 
 from app.api.call import Call
@@ -45,25 +44,42 @@ class Match(Seated):
 async def quick_match(call: Call, body: FindMatch) -> Sendable:
     """Seats you at a waiting listed table with secret deals, or at a new one. By default, bots fill it after 10 s."""
     check_name(call, body.name)
-    hall, forwarder = call.hall, call.services.forwarder
-
-    async def join(table_id: str) -> Sendable:
-        return await _sit(call, hall.table(table_id), body)
-
     if call.passed_for:
-        return await join(call.passed_for)
+        return await _join(call, call.passed_for, body)
+    refused: set[str] = set()
     # One at a time, or people who arrive together would each make a table.
     async with call.services.match_locks[body.game]:
-        for table_id in await hall.store.read(queries.matchable_ids, body.game, CANDIDATES):
+        if seated := await _join_any(call, body, refused):
+            return seated
+        if (forwarder := call.services.forwarder) is None:
+            return await _open(call, body)
+        async with forwarder.leases.turn(f"match {body.game}"):
+            return await _join_any(call, body, refused) or await _open(call, body)
+
+
+async def _join_any(call: Call, body: FindMatch, refused: set[str]) -> Reply | None:
+    for table_id in await call.hall.store.read(queries.matchable_ids, body.game, CANDIDATES):
+        if table_id not in refused:
             with contextlib.suppress(RefusedError):
-                reply = await (
-                    forwarder.route(call, table_id, partial(join, table_id)) if forwarder else join(table_id)
-                )
+                reply = await _join(call, table_id, body)
                 if isinstance(reply, Reply) and reply.status == 201:
                     return reply
-        call.services.limits.count_table(call.address)
-        setup = SETUP_TYPES[body.game].model_validate({"game": body.game, "listed": True})
-        return await _sit(call, hall.create(setup, new_token()), body)
+            refused.add(table_id)
+    return None
+
+
+async def _join(call: Call, table_id: str, body: FindMatch) -> Sendable:
+    async def here() -> Reply:
+        return await _sit(call, call.hall.table(table_id), body)
+
+    forwarder = call.services.forwarder
+    return await (forwarder.route(call, table_id, here) if forwarder else here())
+
+
+async def _open(call: Call, body: FindMatch) -> Reply:
+    creator = call.services.limits.count_table(call.address)
+    setup = SETUP_TYPES[body.game].model_validate({"game": body.game, "listed": True})
+    return await _sit(call, call.hall.create(setup, new_token(), call.id_ending(), creator=creator), body)
 
 
 async def _sit(call: Call, live: LiveTable, body: FindMatch) -> Reply:
