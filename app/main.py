@@ -6,12 +6,10 @@ import gc
 import time
 from collections.abc import AsyncIterator
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, cast
 
 from fastapi import FastAPI, Request, Response
 from fastapi_offline import FastAPIOffline
-from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
 from app import metrics
@@ -21,6 +19,7 @@ from app.api.forwarding import Forwarder
 from app.api.gate import Gate, no_such_route
 from app.api.limits import Limits
 from app.api.openapi import build_document
+from app.api.pages import Pages
 from app.api.problems import MEDIA_TYPE, problem_reply
 from app.api.route import LeanRoute
 from app.api.routers import feeds, lookups, matches, operations, play, seats, tables
@@ -46,7 +45,7 @@ class Server:
         self.api: FastAPI = FastAPIOffline(title="paizhuo", routes=list(ROUTES), lifespan=self._run, redoc_url=None)
         self.api.openapi = self.openapi  # type: ignore[method-assign]
         self.api.add_exception_handler(404, _not_found)
-        self.api.mount("/", StaticFiles(directory=Path(__file__).with_name("web"), html=True))
+        self.api.mount("/", Pages())
 
     def openapi(self) -> dict[str, Any]:
         self.api.openapi_schema = self.api.openapi_schema or build_document(list(ROUTES), version("paizhuo"))

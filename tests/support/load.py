@@ -38,6 +38,10 @@ def mixed_setup(rng):
     }
 
 
+def win_or_any(rng, options):
+    return rng.choice([option for option in options if option["type"] == "hu"] or options)
+
+
 @dataclass
 class Viewer:
     seat: int | None = None
@@ -62,7 +66,7 @@ class Load:
     A request or stream that gets nowhere for `patience` seconds fails the load.
     """
 
-    def __init__(self, urls, tables=6, games=100_000, seed=0, setup=mixed_setup, patience=90):
+    def __init__(self, urls, tables=6, games=100_000, seed=0, setup=mixed_setup, choose=win_or_any, patience=90):
         self.urls = list(urls)
         self.games = []
         self.totals = Counter()
@@ -70,7 +74,7 @@ class Load:
         self.longest_wait = 0.0
         """Seconds from the first try of an action to its answer."""
         self._tables, self._games_left, self._setup, self._patience = tables, games, setup, patience
-        self._rng = random.Random(seed)
+        self._rng, self._choose = random.Random(seed), choose
         self._loop = asyncio.new_event_loop()
         self._finishing = asyncio.Event()
         self._outcome = Future()
@@ -88,8 +92,11 @@ class Load:
 
     def wait_for_actions(self, count):
         """Waits until this many more actions are acknowledged."""
-        goal, deadline = self.totals["actions"] + count, time.monotonic() + self._patience
-        while self.totals["actions"] < goal:
+        self.wait_until("actions", self.totals["actions"] + count)
+
+    def wait_until(self, total, goal):
+        deadline = time.monotonic() + self._patience
+        while self.totals[total] < goal:
             if self._outcome.done():
                 self._outcome.result()
             assert time.monotonic() < deadline, "play has stopped"
@@ -187,8 +194,7 @@ class Load:
             await self._request("POST", f"{game.path}/ready", viewer.headers, {}, may_conflict=True)
 
     async def _answer(self, game, viewer, hint):
-        wins = [option for option in hint["options"] if option["type"] == "hu"]
-        option, started = self._rng.choice(wins or hint["options"]), time.monotonic()
+        option, started = self._choose(self._rng, hint["options"]), time.monotonic()
         body = {"hintId": hint["id"], **option}
         # A clock, or another seat's higher claim, may close the hint first.
         status, _ = await self._request("POST", f"{game.path}/actions", viewer.headers, body, may_conflict=True)
