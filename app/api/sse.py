@@ -1,8 +1,10 @@
 """One viewer's open stream."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import types
+from collections.abc import AsyncIterator, Awaitable, Generator
 from contextlib import ExitStack
+from typing import Any
 
 from starlette.types import Send
 
@@ -37,9 +39,14 @@ class EventStream:
         self._beats_in_send = 0
         self._loop = asyncio.get_running_loop()
         self._news: asyncio.Future[None] | None = None
+        self._idle_send: Send | None = None
+        """Set while the stream's task has nothing to send."""
+        self._unfinished: Awaitable[None] | None = None
 
     def deliver(self, frames: bytes) -> None:
-        if self._sending and len(self._buffer) + len(frames) > self._limit:
+        if self._idle_send:
+            self._send_at_once(self._idle_send, frames)
+        elif self._sending and len(self._buffer) + len(frames) > self._limit:
             self._drop()
         elif not self._revoked:
             self._buffer += frames
@@ -75,8 +82,11 @@ class EventStream:
                     frames, self._buffer = self._buffer, b""
                     await self._send(send, frames)
                 else:
-                    self._news = self._loop.create_future()
+                    self._news, self._idle_send = self._loop.create_future(), send
                     await self._news
+                    if self._unfinished:
+                        await self._unfinished
+                        self._unfinished, self._sending = None, False
             await self._send(send, self._buffer, more=False)
 
     async def _catch_up(self, send: Send) -> None:
@@ -95,6 +105,20 @@ class EventStream:
         await send({"type": "http.response.body", "body": frames, "more_body": more})
         self._sending = False
 
+    def _send_at_once(self, send: Send, frames: bytes) -> None:
+        """Nearly every send is done without waiting, so the task is woken only to finish one that is not."""
+        sending = send({"type": "http.response.body", "body": frames, "more_body": True}).__await__()
+        try:
+            awaited = next(sending)
+        except StopIteration:
+            return
+        except Exception:
+            self.revoke()  # The connection is gone, which must not keep the event from other listeners.
+            return
+        self._unfinished = _finish(sending, awaited)
+        self._sending, self._beats_in_send = True, 0
+        self._wake()
+
     async def _end_on_disconnect(self) -> None:
         await self._call.disconnected()
         self.revoke()
@@ -106,10 +130,17 @@ class EventStream:
         cut_connection(self._call.receive)
 
     def _wake(self) -> None:
+        self._idle_send = None
         if self._news:
             if not self._news.done():
                 self._news.set_result(None)
             self._news = None
+
+
+@types.coroutine
+def _finish(started: Generator[Any, None, None], awaited: object) -> Generator[Any, None, None]:
+    yield awaited
+    yield from started
 
 
 async def send_heartbeats(seconds: float) -> None:

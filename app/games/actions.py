@@ -1,10 +1,11 @@
 """What a seat is offered, what it sends back, and how the two are matched."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 from app.errors import RefusedError
-from app.wire import NUMERIC, Input, Shape, doc
+from app.wire import NUMERIC, Input, Shape, doc, encode
 
 
 class Option(Shape):
@@ -12,6 +13,10 @@ class Option(Shape):
 
     Options are shared and cached, so never change one.
     """
+
+    @cached_property
+    def json(self) -> bytes:
+        return encode(self)
 
     if TYPE_CHECKING:
 
@@ -59,8 +64,8 @@ def pick(options: Sequence[OptionT], action: Action) -> OptionT:
     if len(matching) == 1:
         return matching[0]
     if matching:
-        first, second = vars(matching[0]), vars(matching[1])
-        missing = next(name for name in first if first[name] != second[name])
+        first, second = matching[:2]
+        missing = next(name for name, value in vars(first).items() if value != getattr(second, name))
         raise RefusedError("invalid_request", f"{missing}: the hint offers more than one {action.type}, so say which.")
     offered = dict.fromkeys(option.type for option in options)
     if action.type in offered:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
 
 from app.games.actions import Action, Option
 from app.games.shuffle import SeededRandomProvider
@@ -39,6 +39,11 @@ class Event(Shape):
     """An entry of a viewer's log. Subclasses add a literal `type`. The table numbers it for each viewer."""
 
     id: Annotated[int, doc("Counts 1, 2, 3, … for each viewer. The same as the SSE `id` field.")] = 0
+
+    if TYPE_CHECKING:
+
+        @property
+        def type(self) -> str: ...
 
 
 class Payment(Shape):

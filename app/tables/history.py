@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from app.store import queries
 from app.store.store import Store
-from app.tables.log import Entry, Move, Numbered
+from app.tables.log import Entry, Form, Move
 from app.tables.table import Table
 from app.wire import adapter
 
@@ -31,10 +31,10 @@ class History:
         last_id = table.state.last_ids[viewer]
         return cls(store, table.id, viewer, table.spectator, since, table.seq, last_id, list(table.recent))
 
-    async def pages(self, after: int) -> AsyncIterator[list[Numbered]]:
+    async def pages(self, after: int, form: Form) -> AsyncIterator[list[bytes]]:
         """The events after this id, some at a time. No page is empty."""
         async for entries in self._entries(after):
-            if page := [event for entry in entries for event in entry.events(self._role(entry)) if event.id > after]:
+            if page := [event for entry in entries for event in entry.render(self._role(entry), form, after)]:
                 yield page
 
     async def answer_to(self, hint_id: int) -> Move | None:
@@ -61,7 +61,7 @@ class History:
         def is_early(row: queries.AnyRow) -> bool:
             entry = Entry.unpack(row)
             role = self._role(entry)
-            return entry.last_ids[role] + len(entry.events(role)) <= after
+            return entry.last_ids[role] <= after and not entry.render(role, "json", after)
 
         rows = await self.store.read(queries.entries_near, self.table_id, self.last_seq, PAGE_ENTRIES // 2, is_early)
         yield [Entry.unpack(row) for row in rows]

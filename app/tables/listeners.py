@@ -47,7 +47,7 @@ class Listeners:
 
     def publish(self, entry: Entry) -> None:
         for viewer, listeners in self._by_viewer.items():
-            if frames := b"".join([event.frame() for event in entry.events(viewer)]):
+            if frames := b"".join(entry.render(viewer, "sse")):
                 for listener in listeners:
                     listener.deliver(frames)
 

@@ -1,6 +1,7 @@
 """When clocks run out, and how long bots and decoys pause."""
 
 import secrets
+from collections.abc import Callable
 
 from app.tables.table import Table
 
@@ -16,24 +17,32 @@ def wants_decoy(table: Table) -> bool:
 
 def start_clocks(table: Table, now: float) -> None:
     """Sets the deadline and the pause for whatever the table now waits for."""
+    set_deadline(table, now)
+    set_pause(table, now)
+
+
+def set_deadline(table: Table, now: float) -> float | None:
     state, seconds = table.state, table.setup.turn_seconds
     if state.status == "finished":
         seconds = None
-    elif state.status == "waiting" and state.round_number == 0:
+    elif state.round_number == 0:
         seconds = state.fill_seconds
     table.deadline = None if seconds is None else now + seconds
+    return table.deadline
+
+
+def set_pause(table: Table, now: float) -> None:
     table.pause_until = None
-    if state.status == "playing":
-        if state.hints:
-            wake_bots(table, now)
-        else:
-            _pause(table, now, _decoy_seconds())
+    if table.state.hints:
+        wake_bots(table, now)
+    elif table.state.status == "playing":
+        _pause(table, now, _decoy_seconds)
 
 
 def wake_bots(table: Table, now: float) -> None:
     """Lets the bots that have a hint think for a moment."""
     if table.pause_until is None and next_bot(table) is not None:
-        _pause(table, now, _thinking_seconds())
+        _pause(table, now, _thinking_seconds)
 
 
 def next_bot(table: Table) -> int | None:
@@ -58,8 +67,8 @@ def is_awake(table: Table) -> bool:
     return setup.turn_seconds is not None or setup.pace == "human" or any(seat.automated for seat in table.seats)
 
 
-def _pause(table: Table, now: float, seconds: float) -> None:
-    until = now + seconds if table.setup.pace == "human" else now
+def _pause(table: Table, now: float, seconds: Callable[[], float]) -> None:
+    until = now + seconds() if table.setup.pace == "human" else now
     table.pause_until = until if table.deadline is None else min(until, table.deadline)
 
 

@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 
 from app.games.protocol import Game
 from app.games.registry import GAMES
+from app.store.changes import Change
 from app.store.models import RoundRow, SeatRow, StateRow, TableRow
 from app.store.ownership import Owner
 from app.store.queries import AnyRow, StoredTable
-from app.store.writer import Change
 from app.tables import pacing, play, seating
 from app.tables.log import Entry, Move
 from app.tables.setup import SETUP_TYPES, TableSetup
@@ -25,7 +25,7 @@ _SEAT_FIELDS = [field.name for field in fields(Seat)]
 
 
 def to_change(table: Table, entry: Entry, draft: Draft, owner: Owner) -> Change:
-    change = Change(owner, (table.id, entry.seq, entry.move, entry.pack()))
+    change = Change(owner, (table.id, entry.seq, entry.move, entry.pack()), [])
     if draft.save_table:
         change.rows.append((TableRow, _table_values(table, owner)))
         for number in draft.seats:
@@ -66,7 +66,7 @@ def read_setup(row: AnyRow) -> TableSetup:
 
 
 def _outline(entry: Entry) -> object:
-    return entry.seq, entry.last_ids, [(told.audience, told.type) for told in entry.told]
+    return entry.seq, entry.last_ids, [(audience, kind) for audience, kind, _ in entry.told]
 
 
 def _state_adapter(game: Game) -> TypeAdapter[TableState[Any]]:

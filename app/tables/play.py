@@ -1,6 +1,7 @@
 """Rounds: moves go into the game, and its signals come out as events."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from app.games.actions import Option
 from app.games.protocol import Announced, Asked, Dealer, Dealt, Kept, Prompt, Settled, Signal, Used, UsedTogether
@@ -19,7 +20,7 @@ from app.tables.events import (
     WaitEvent,
     moment,
 )
-from app.tables.log import Chooser, Move
+from app.tables.log import Chooser, Move, told_hint
 from app.tables.state import RoundStart, Seat, StoredRound
 from app.tables.table import Table
 from app.wire import encode
@@ -78,8 +79,7 @@ def end_table(table: Table, reason: EndReason, now: float) -> None:
     table.tell(table.everyone, EndEvent(totals=table.state.totals, reason=reason))
 
 
-def hint_event(table: Table, prompt: Prompt, hint_id: int = 0) -> HintEvent:
-    deadline = moment(table.deadline)
+def hint_event(prompt: Prompt, deadline: datetime | None, hint_id: int = 0) -> HintEvent:
     return HintEvent(id=hint_id, options=list(prompt.options), drawn=prompt.drawn, tile=prompt.tile, deadline=deadline)
 
 
@@ -124,16 +124,16 @@ def _tell_deal(table: Table, dealt: Dealt) -> None:
 def _ask(table: Table, asked: Asked, now: float, decoys: bool) -> None:
     state = table.state
     state.reason = asked.reason
-    state.hints = {seat: table.next_id(seat) for seat in asked.prompts}
-    pacing.start_clocks(table, now)
-    waiting = table.everyone
+    state.hints = {}
+    waiting, deadline = table.everyone, moment(pacing.set_deadline(table, now))
     for seat, prompt in asked.prompts.items():
         waiting ^= 1 << seat
+        state.hints[seat] = table.next_id(seat)
         if table.seats[seat].token_hash:  # Nobody can read a bot's log.
-            table.tell(1 << seat, hint_event(table, prompt))
+            table.draft.told.append(told_hint(seat, hint_event(prompt, deadline)))
+    pacing.set_pause(table, now)
     if asked.reason == "turn":
-        (seat,) = asked.prompts
-        table.tell(waiting, WaitEvent(reason="turn", seat=seat, deadline=moment(table.deadline)))
+        table.tell(waiting, WaitEvent(reason="turn", seat=seat, deadline=deadline))
     else:
         table.tell(waiting, WaitEvent(reason=asked.reason))
     if not asked.prompts:

@@ -11,7 +11,7 @@ from app.games.shuffle import generate_random_seed
 from app.tables.credentials import Credentials, digest
 from app.tables.events import SeatChange, SeatEvent
 from app.tables.listeners import Listeners
-from app.tables.log import Entry, Told
+from app.tables.log import Entry, Told, told
 from app.tables.setup import TableSetup
 from app.tables.state import Seat, StoredRound, TableState
 
@@ -122,13 +122,13 @@ class Table:
             raise RefusedError("forbidden", "This takes the host's token, not a seat's.")
 
     def tell(self, audience: int, event: Event) -> None:
-        self.draft.told.append(Told.of(audience, event))
+        self.draft.told.append(told(audience, event))
 
     def next_id(self, viewer: int) -> int:
         """The id of the next event that this viewer is told."""
         number = self.state.last_ids[viewer] + 1
-        for told in self.draft.told:
-            number += told.audience >> viewer & 1
+        for audience, _, _ in self.draft.told:
+            number += audience >> viewer & 1
         return number
 
     def announce_seat(self, number: int, change: SeatChange) -> None:
@@ -158,8 +158,8 @@ class Table:
         last_ids = self.state.last_ids
         entry = Entry(self.seq, tuple(last_ids), draft.told, draft.move)
         self.recent.append(entry)
-        for told in draft.told:
-            for viewer in _MEMBERS[told.audience]:
+        for audience, _, _ in draft.told:
+            for viewer in _MEMBERS[audience]:
                 last_ids[viewer] += 1
         return entry, draft
 

@@ -108,7 +108,7 @@ def table_view(table: Table, viewer: int) -> TableView:
     state = table.state
     seat = None if viewer == table.spectator else viewer
     played_round = seat is not None and state.start is not None and table.seats[seat].since <= state.start.seq
-    hint_id, connected = state.hints.get(viewer), table.listeners.viewers
+    hint_id, deadline, connected = state.hints.get(viewer), moment(table.deadline), table.listeners.viewers
     return TableView(
         **_heading(table.id, table.setup, state.status),
         seats=[SeatView(seat=n, connected=n in connected, **_occupant(of)) for n, of in enumerate(table.seats)],
@@ -117,7 +117,7 @@ def table_view(table: Table, viewer: int) -> TableView:
         totals=state.totals,
         closing=state.closing,
         last_event_id=state.last_ids[viewer],
-        hint=None if hint_id is None else play.hint_event(table, table.round.prompt(viewer), hint_id),
+        hint=None if hint_id is None else play.hint_event(table.round.prompt(viewer), deadline, hint_id),
         deadline=public_deadline(table),
         round_number=state.round_number,
         round=state.round.view(seat if played_round else None) if state.round else None,

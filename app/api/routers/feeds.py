@@ -130,8 +130,8 @@ async def get_events(call: Call, id: TableId, query: Annotated[EventsQuery, Quer
             if call.hall.closing:
                 return Reply(200, b'{"events":[]}')
     events: list[bytes] = []
-    async for page in history.pages(query.after):
-        events += [event.json() for event in page]
+    async for page in history.pages(query.after, "json"):
+        events += page
         if len(events) >= PAGE_EVENTS:
             break
     return Reply(200, b'{"events":[%b]}' % b",".join(events[:PAGE_EVENTS]))
@@ -180,6 +180,6 @@ def _resume_point(call: Call, query: StreamQuery) -> int | None:
 
 
 async def _opening(snapshot: bytes, history: History, after: int, clock: ClockEvent | None) -> AsyncIterator[bytes]:
-    async for page in history.pages(after):
-        yield b"".join([event.frame() for event in page])
+    async for page in history.pages(after, "sse"):
+        yield b"".join(page)
     yield snapshot + (replace(clock, now=datetime.now(UTC)).frame() if clock else b"")
