@@ -10,4 +10,5 @@ STALLED_STREAMS = Counter("paizhuo_stalled_streams", "Streams dropped because th
 ACTIONS = Counter("paizhuo_actions", "Committed actions of players, bots and clocks")
 COMMIT_SECONDS = Histogram("paizhuo_commit_seconds", "Time taken by each group commit", buckets=_SECONDS)
 FAILED_COMMITS = Counter("paizhuo_failed_commits", "Group commits that failed")
+PASSED_REQUESTS = Counter("paizhuo_passed_requests", "Requests and streams passed to a table's owner")
 LOOP_LAG_SECONDS = Histogram("paizhuo_event_loop_lag_seconds", "How late a timer runs", buckets=_SECONDS)

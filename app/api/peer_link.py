@@ -11,6 +11,7 @@ import httpx
 import structlog
 from starlette.types import Send
 
+from app import metrics
 from app.api.call import Call
 from app.api.replies import Reply, Sendable
 from app.api.sse import STALLED_HEARTBEATS
@@ -46,6 +47,7 @@ class PeerLink:
 
     async def forward(self, call: Call, table_id: str) -> Sendable:
         """Raises `MovedError` if it is safe to try again."""
+        metrics.PASSED_REQUESTS.inc()
         transport = self._spare.pop() if self._spare else httpx.AsyncHTTPTransport(verify=_tls_context())
         polling = call.path.endswith("/events")
         seconds = _ANSWER_SECONDS + (call.services.settings.max_wait_seconds if polling else 0)
