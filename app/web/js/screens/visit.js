@@ -1,0 +1,132 @@
+// One stay at a table: what is known of it now, and everything that the visitor can do there.
+/** @import * as Api from "paizhuo" */
+/** @import { Refusal } from "../api/request.js" */
+/** @import { Question } from "../games/index.js" */
+import { follow } from "../api/follow.js";
+import { forgetSeat, recall, remember, witnessDeal } from "../api/memory.js";
+import * as api from "../api/routes.js";
+import { getReady, host, match, sit } from "../api/seating.js";
+import { GAMES } from "../games/index.js";
+import { redraw } from "../ui/dom.js";
+import { complain } from "../ui/toast.js";
+import { goToTable, myName } from "./parts.js";
+
+export class Visit {
+  /** @type {Api.TableView | undefined} */
+  table;
+  /** Why the table cannot be shown. @type {Refusal | undefined} */
+  refusal;
+  /** The latest actions to happen before the visitor's eyes. @type {{ id: number, uses: Api.Use[] } | undefined} */
+  news;
+  isOnline = true;
+  stop = () => {};
+  #token = "";
+  #answeredId = 0;
+  #arrivalId = Infinity;
+  #serverAheadMs = 0;
+
+  /** @param {string} id */
+  constructor(id) {
+    this.id = id;
+    this.hostToken = recall(id).hostToken;
+    this.#follow();
+  }
+
+  #follow() {
+    const { seated, lastDealId = 0 } = recall(this.id);
+    this.stop();
+    this.#token = seated?.token ?? "";
+    [this.#answeredId, this.#arrivalId] = [0, Infinity];
+    // A seat reads on from its last deal, so that it witnesses every hand that it is dealt.
+    this.stop = follow(this.id, seated, seated && lastDealId, {
+      onView: (table) => {
+        this.table = table;
+        this.#arrivalId = Math.min(this.#arrivalId, table.lastEventId);
+        if (seated && table.status === "finished") remember(this.id, { unfinished: undefined });
+        redraw();
+      },
+      onEvent: (event) => {
+        if (event.type === "clock") this.#serverAheadMs = Date.parse(event.now) - Date.now();
+        if (event.type === "deal" && seated) witnessDeal(this.id, seated.seat, event);
+        if ((event.type === "use" || event.type === "multiUse") && event.id > this.#arrivalId) {
+          this.news = { id: event.id, uses: event.type === "use" ? [event] : event.uses };
+        }
+      },
+      onConnection: (isOnline) => {
+        this.isOnline = isOnline;
+        redraw();
+      },
+      onRefused: (refusal) => {
+        if (seated) forgetSeat(this.id);
+        if (seated && refusal.problem?.code === "bad_token") {
+          complain(refusal);
+          this.#follow();
+        } else this.refusal = refusal;
+        redraw();
+      },
+    });
+  }
+
+  /** When the choice in play runs out, on this device's clock. */
+  get deadline() {
+    const deadline = this.table?.hint?.deadline ?? this.table?.deadline;
+    return deadline ? Date.parse(deadline) - this.#serverAheadMs : null;
+  }
+
+  /** @returns {Question | undefined} */
+  get question() {
+    const hint = this.table?.hint;
+    if (!hint || hint.id === this.#answeredId) return undefined;
+    const advise = () => api.getAdvice(this.id, this.#token).then(({ action }) => action, complain);
+    return { hint, answer: (option) => this.#answer(hint.id, option), advise: this.table?.advice ? advise : undefined };
+  }
+
+  /** @param {number} hintId @param {Api.Option} option */
+  async #answer(hintId, option) {
+    this.#answeredId = hintId;
+    redraw();
+    try {
+      await api.act(this.id, this.#token, { ...option, hintId });
+    } catch (error) {
+      this.#answeredId = 0;
+      complain(error);
+    }
+  }
+
+  /** @param {Api.TableView} table @param {number} seat */
+  async sit(table, seat) {
+    await sit(table, myName(), seat);
+    this.#follow();
+  }
+
+  /** @param {Api.TableView} table */
+  getReady = (table) => getReady(table, this.#token);
+
+  /** @param {boolean} on */
+  setAutoplay = (on) => api.setAutoplay(this.id, this.#token, { on });
+
+  /** @param {number} seat */
+  async leave(seat) {
+    await api.leaveSeat(this.id, this.#token, seat);
+    this.stop();
+    forgetSeat(this.id);
+    location.assign("#/");
+  }
+
+  /** Another quick match, or a new table like this one. @param {Api.TableView} table */
+  async playAgain({ game, rules, rounds, turnSeconds, pace, botLevel, advice, listed, seats }) {
+    const bots = Math.min(seats.filter((seat) => seat.bot).length, GAMES[game].seats - 1);
+    const setup = /** @type {Api.TableSetup} */ ({
+      game,
+      rules,
+      rounds,
+      turnSeconds,
+      pace,
+      botLevel,
+      advice,
+      listed,
+      bots,
+    });
+    goToTable(await (recall(this.id).matched ? match(game, myName()) : host(setup, myName())));
+  }
+}
