@@ -1,5 +1,7 @@
 """Every way in which a request can be refused."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 Code = Literal[
@@ -46,3 +48,12 @@ class MovedError(RefusedError):
 class DamagedError(RefusedError):
     def __init__(self) -> None:
         super().__init__("unavailable", "This table's stored state is damaged. Tell the server's operator.", 60)
+
+
+@contextmanager
+def unreadable_is_damaged() -> Iterator[None]:
+    """For code that takes stored rows apart."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError):
+        raise DamagedError from None

@@ -95,5 +95,5 @@ def entries_near(
 
 
 def finished_round(connection: Connection, table_id: str, number: int) -> tuple[AnyRow, Sequence[AnyRow]]:
-    row = connection.execute(select(RoundRow).where(RoundRow.table_id == table_id, RoundRow.number == number)).one()
+    (row,) = connection.execute(select(RoundRow).where(RoundRow.table_id == table_id, RoundRow.number == number))
     return row, entries(connection, table_id, row.first_seq, row.last_seq)

@@ -28,21 +28,33 @@ class Question:
     prompt: Prompt
     level: BotLevel
     default: Option
+    awaited: bool
+    """A person is playing at the table."""
 
     @classmethod
     def of(cls, table: Table, seat: int) -> "Question":
         level = table.setup.bot_level if table.seats[seat].bot else "strong"
         played = table.round
         hint_id = table.state.hints[seat]
-        return cls(table.game, seat, hint_id, played.view(seat), played.prompt(seat), level, played.on_timeout(seat))
+        awaited = not all(one.automated for one in table.seats)
+        default = played.on_timeout(seat)
+        return cls(table.game, seat, hint_id, played.view(seat), played.prompt(seat), level, default, awaited)
 
 
 class Bots:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
+        self._unawaited = asyncio.Lock()
         self._spent = 0.0
 
     async def answer(self, question: Question) -> Option:
+        if question.awaited:
+            return await self._think(question)
+        # However many tables play by themselves, together they take one place in the queue.
+        async with self._unawaited:
+            return await self._think(question)
+
+    async def _think(self, question: Question) -> Option:
         async with self._turn:
             if self._spent > SLICE_SECONDS:
                 await asyncio.sleep(self._spent * REST_SHARE)

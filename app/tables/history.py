@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
+from app.errors import DamagedError, unreadable_is_damaged
 from app.store import queries
 from app.store.store import Store
 from app.tables.log import Entry, Form, Move
@@ -33,18 +34,29 @@ class History:
 
     async def pages(self, after: int, form: Form) -> AsyncIterator[list[bytes]]:
         """The events after this id, some at a time. No page is empty."""
-        async for entries in self._entries(after):
-            if page := [event for entry in entries for event in entry.render(self._role(entry), form, after)]:
-                yield page
+        with unreadable_is_damaged():
+            async for entries in self._entries(after):
+                page: list[bytes] = []
+                for entry in entries:
+                    role = self._role(entry)
+                    if entry.last_ids[role] > after + len(page):
+                        raise DamagedError
+                    page += entry.render(role, form, after)
+                after += len(page)
+                if page:
+                    yield page
+        if after < self.last_id:
+            raise DamagedError
 
     async def answer_to(self, hint_id: int) -> Move | None:
         """The move that this viewer's seat made on a hint."""
-        async for entries in self._entries(hint_id - 1):
-            for entry in entries:
-                if entry.move and entry.seq >= self.since and entry.last_ids[self.viewer] >= hint_id:
-                    move: Move = adapter(Move).validate_json(entry.move)
-                    if move.seat == self.viewer:
-                        return move if move.hint_id == hint_id else None
+        with unreadable_is_damaged():
+            async for entries in self._entries(hint_id - 1):
+                for entry in entries:
+                    if entry.move and entry.seq >= self.since and entry.last_ids[self.viewer] >= hint_id:
+                        move: Move = adapter(Move).validate_json(entry.move)
+                        if move.seat == self.viewer:
+                            return move if move.hint_id == hint_id else None
         return None
 
     def _role(self, entry: Entry) -> int:

@@ -40,6 +40,7 @@ def start_round_if_ready(table: Table, now: float) -> None:
     dealer = Dealer(seed, list(setup.deck) if setup.deck and number == 1 else None)
     state.start = RoundStart(table.seq + 1, dealer, state.first_seat, table.commitment)
     state.round_number, state.status, state.settlement = number, "playing", None
+    state.seat_changes = 0
     state.round, signals = table.game.start(setup.rules, dealer, state.first_seat)
     table.draft.save_table = True
     _follow(table, signals, now, decoys=True)
@@ -153,7 +154,7 @@ def _settle(table: Table, settled: Settled, now: float) -> None:
     completed = state.round_number == table.setup.rounds
     last = completed or state.closing
     state.totals = [total + score for total, score in zip(state.totals, scores, strict=True)]
-    state.status, state.hints = "waiting", {}
+    state.status, state.hints, state.seat_changes = "waiting", {}, 0
     state.first_seat, state.secret = settled.next_first_seat, generate_random_seed()
     state.settlement = Settlement(
         round=state.round_number,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Annotated
 
-from app.errors import RefusedError
+from app.errors import DamagedError, RefusedError, unreadable_is_damaged
 from app.games.protocol import Asked
 from app.games.registry import GAMES, AnyRoundView
 from app.store import queries
@@ -83,10 +83,14 @@ class FinishedRound:
         return Replay(steps=steps)
 
     async def _read(self, store: Store) -> tuple[StoredRound, list[RecordedAction]]:
-        row, entries = await store.read(queries.finished_round, self.table_id, self.number)
-        # The entry that starts a round may hold the last move of the round before.
-        moves: list[Move] = [adapter(Move).validate_json(entry.move) for entry in entries[1:] if entry.move]
-        return adapter(StoredRound).validate_json(row.record), [
+        with unreadable_is_damaged():
+            row, entries = await store.read(queries.finished_round, self.table_id, self.number)
+            # The entry that starts a round may hold the last move of the round before.
+            moves: list[Move] = [adapter(Move).validate_json(entry.move) for entry in entries[1:] if entry.move]
+            stored = adapter(StoredRound).validate_json(row.record)
+        if len(entries) != row.last_seq - row.first_seq + 1:
+            raise DamagedError
+        return stored, [
             RecordedAction(
                 seat=move.seat, action=move.action, auto=move.by != "player", at=datetime.fromtimestamp(move.at, UTC)
             )

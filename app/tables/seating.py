@@ -16,13 +16,14 @@ def open_table(table: Table, now: float) -> None:
         _seat_bot(table, number, now)
 
 
-def join(table: Table, request: Join, token: str, now: float) -> int:
+def join(table: Table, request: Join, token: str, limit: int, now: float) -> int:
     token_hash = digest(token)
     if (seated := table.seat_with(token_hash)) is not None:
         return seated
     if token_hash == table.host_hash:
         raise RefusedError("invalid_request", "token: this is the host's token. A seat needs another.")
     number = _free_seat(table, request.seat)
+    _count_seat_change(table, limit)
     seat = Seat(
         name=request.name,
         ready=request.ready,
@@ -39,11 +40,11 @@ def join(table: Table, request: Join, token: str, now: float) -> int:
     return number
 
 
-def join_match(table: Table, request: Join, token: str, fill_seconds: float, now: float) -> int:
+def join_match(table: Table, request: Join, token: str, fill_seconds: float, limit: int, now: float) -> int:
     """Joins a table of strangers. Bots take the seats that are still free after `fill_seconds`."""
     if not is_matchable(table):
         raise RefusedError("wrong_status", "Quick match cannot seat anyone at this table now.")
-    number = join(table, request, token, now)
+    number = join(table, request, token, limit, now)
     if table.state.status == "waiting" and table.state.fill_seconds is None:
         table.state.fill_seconds = fill_seconds
         pacing.start_clocks(table, now)
@@ -57,20 +58,23 @@ def is_matchable(table: Table) -> bool:
     return fresh and has_room and table.setup.listed and table.setup.dealing == "secret"
 
 
-def add_bot(table: Table, credentials: Credentials, wanted: int | None, now: float) -> int:
+def add_bot(table: Table, credentials: Credentials, wanted: int | None, limit: int, now: float) -> int:
     table.require_host(credentials)
     number = _free_seat(table, wanted)
+    _count_seat_change(table, limit)
     _seat_bot(table, number, now)
     return number
 
 
-def get_ready(table: Table, credentials: Credentials, entropy: str | None, now: float) -> None:
+def get_ready(table: Table, credentials: Credentials, entropy: str | None, limit: int, now: float) -> None:
     number = table.player(credentials)
     _refuse_finished(table)
     if table.state.status == "playing":
         raise RefusedError("wrong_status", "The round has started. Say ready again after `settle`.")
     seat = table.seats[number]
     if entropy is not None and entropy != seat.entropy:
+        if seat.ready:
+            _count_seat_change(table, limit)
         seat.entropy = entropy
         table.draft.seats.add(number)
         table.draft.save_table = True
@@ -91,9 +95,11 @@ def stop_waiting(table: Table, now: float) -> None:
             _seat_bot(table, number, now)
 
 
-def switch_autoplay(table: Table, credentials: Credentials, on: bool, now: float) -> None:
+def switch_autoplay(table: Table, credentials: Credentials, on: bool, limit: int, now: float) -> None:
     number = table.player(credentials)
     _refuse_finished(table)
+    if on and not table.seats[number].autoplay:
+        _count_seat_change(table, limit)
     play.set_autoplay(table, number, on)
     pacing.wake_bots(table, now)
 
@@ -143,6 +149,14 @@ def _free_seat(table: Table, wanted: int | None) -> int:
     if wanted is not None and wanted not in free:
         raise RefusedError("seat_taken", f"Seat {wanted} is taken. Free seats: {', '.join(map(str, free))}.")
     return free[0] if wanted is None else wanted
+
+
+def _count_seat_change(table: Table, limit: int) -> None:
+    """Keeps a round's log finite. Leaving and taking a seat back only undo these, so they are never refused."""
+    if table.state.seat_changes >= limit:
+        detail = f"This table's seats have changed {limit} times. Wait for the next round, or create another table."
+        raise RefusedError("rate_limited", detail, 60)
+    table.state.seat_changes += 1
 
 
 def _refuse_finished(table: Table) -> None:

@@ -51,6 +51,8 @@ class TableState(Generic[RoundT]):
     active_at: float
     status: Status = "waiting"
     closing: bool = False
+    seat_changes: int = 0
+    """Joins, autoplay switches and changes of entropy since a round last began or ended."""
     fill_seconds: float | None = None
     round_number: int = 0
     first_seat: int = 0

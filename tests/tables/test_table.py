@@ -21,7 +21,7 @@ def seated_table(game, **setup):
     table = Table.new("t", SETUP_TYPES[game].model_validate({"game": game, **setup}), "host", NOW)
     seating.open_table(table, NOW)
     for seat in range(GAMES[game].seats):
-        seating.join(table, Join(name="x"), f"token {seat}", NOW)
+        seating.join(table, Join(name="x"), f"token {seat}", 1000, NOW)
     return table
 
 
@@ -53,7 +53,7 @@ def random_step(table, rng):
     elif not state.hints:
         play.end_decoy(table, NOW)
     elif rng.random() < 0.03:
-        seating.switch_autoplay(table, token, not table.seats[table.player(token)].autoplay, NOW)
+        seating.switch_autoplay(table, token, not table.seats[table.player(token)].autoplay, 1000, NOW)
     else:
         seat = rng.choice(list(state.hints))
         option = rng.choice(table.round.prompt(seat).options)

@@ -88,7 +88,8 @@ async def _sit(call: Call, live: LiveTable, body: FindMatch) -> Reply:
     def sit(table: Table, now: float) -> Match:
         if table.seq < 0:
             seating.open_table(table, now)
-        seat = seating.join_match(table, request, token, call.services.settings.match_wait_seconds, now)
+        settings = call.services.settings
+        seat = seating.join_match(table, request, token, settings.match_wait_seconds, settings.max_seat_changes, now)
         bots_at = moment(table.deadline) if table.state.status == "waiting" else None
         return Match(**vars(Seated.of(table.id, seat, token)), table_id=table.id, bots_at=bots_at)
 

@@ -65,8 +65,8 @@ def check_name(call: Call, name: str) -> None:
 async def join_table(call: Call, id: TableId, body: Join) -> Seated:
     """Takes a seat. The round starts when every seat is taken and ready."""
     check_name(call, body.name)
-    token = body.token or new_token()
-    seat = await call.hall.table(id).change(lambda table, now: seating.join(table, body, token, now))
+    token, limit = body.token or new_token(), call.services.settings.max_seat_changes
+    seat = await call.hall.table(id).change(lambda table, now: seating.join(table, body, token, limit, now))
     return Seated.of(id, seat, token)
 
 
@@ -79,8 +79,10 @@ async def join_table(call: Call, id: TableId, body: Join) -> Seated:
 )
 async def add_bot(call: Call, id: TableId, body: Annotated[AddBot, Body(default_factory=AddBot)]) -> BotSeated:
     """Puts a bot in a free seat. Takes the host's token."""
-    credentials = call.credentials()
-    seat = await call.hall.table(id).change(lambda table, now: seating.add_bot(table, credentials, body.seat, now))
+    credentials, limit = call.credentials(), call.services.settings.max_seat_changes
+    seat = await call.hall.table(id).change(
+        lambda table, now: seating.add_bot(table, credentials, body.seat, limit, now)
+    )
     return BotSeated(seat=seat)
 
 
@@ -108,8 +110,8 @@ _SEAT_PROBLEMS = problems("bad_token", "forbidden", "not_found", "wrong_status")
 )
 async def ready(call: Call, id: TableId, body: Annotated[Ready, Body(default_factory=Ready)]) -> None:
     """Says that you are ready for the next round."""
-    credentials = call.credentials()
-    await call.hall.table(id).change(lambda table, now: seating.get_ready(table, credentials, body.entropy, now))
+    credentials, limit = call.credentials(), call.services.settings.max_seat_changes
+    await call.hall.table(id).change(lambda table, now: seating.get_ready(table, credentials, body.entropy, limit, now))
 
 
 @router.put(
@@ -121,5 +123,7 @@ async def ready(call: Call, id: TableId, body: Annotated[Ready, Body(default_fac
 )
 async def set_autoplay(call: Call, id: TableId, body: Autoplay) -> None:
     """Hands your seat to a bot (托管), or takes it back. Acting on your own turn also takes it back."""
-    credentials = call.credentials()
-    await call.hall.table(id).change(lambda table, now: seating.switch_autoplay(table, credentials, body.on, now))
+    credentials, limit = call.credentials(), call.services.settings.max_seat_changes
+    await call.hall.table(id).change(
+        lambda table, now: seating.switch_autoplay(table, credentials, body.on, limit, now)
+    )

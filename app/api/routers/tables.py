@@ -43,14 +43,14 @@ class TablePage(Shape):
 @router.post("/tables", operation_id="createTable", status_code=201, responses=problems())
 async def create_table(call: Call, body: Annotated[AnySetup, Body()]) -> CreatedTable:
     """Creates a table. Its id cannot be guessed, so the id is the invitation."""
-    call.services.limits.count_table(call.address)
+    creator = call.services.limits.count_table(call.address)
     host_token = new_token()
 
     def open_table(table: Table, now: float) -> Table:
         seating.open_table(table, now)
         return table
 
-    table = await call.hall.create(body, host_token, call.id_ending()).change(open_table)
+    table = await call.hall.create(body, host_token, call.id_ending(), creator=creator).change(open_table)
     return CreatedTable(**vars(views.table_view(table, table.spectator)), host_token=host_token)
 
 
