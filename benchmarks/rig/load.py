@@ -62,14 +62,17 @@ class Load:
         self._read()
 
     def measure(self, seconds: float, pids: Sequence[int]) -> Window:
-        self._ask("tally")
+        """A window too short to hold an answered move is taken again, twice as long."""
+        self.tally()
         before = [cpu_seconds(pid) for pid in pids]
         time.sleep(seconds)
         after = [cpu_seconds(pid) for pid in pids]
-        window = Window(**self._ask("tally"), cpu=[end - start for start, end in zip(before, after, strict=True)])
-        if not window.moves or window.p50_ms is None:
-            sys.exit(f"No move was answered in {seconds:g} s. Give more --seconds.")
-        return window
+        window = Window(**self.tally(), cpu=[end - start for start, end in zip(before, after, strict=True)])
+        return window if window.moves and window.p50_ms else self.measure(2 * seconds, pids)
+
+    def tally(self) -> dict[str, Any]:
+        """The load's own figures since it was last asked."""
+        return self._ask("tally")
 
     def pause(self) -> None:
         """Paced tables stop moving."""

@@ -3,11 +3,12 @@
 import contextlib
 import http.client
 import os
+import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +28,13 @@ DATABASE_CORE = _CORES[len(_CORES) // 2]
 START_SECONDS = 120
 
 
+def run_tidily(main: Callable[[], None]) -> None:
+    """Ctrl-C and SIGTERM leave no server running and no database behind."""
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, lambda caught, _: sys.exit(128 + caught))
+    main()
+
+
 @contextlib.contextmanager
 def on_core(core: int) -> Iterator[None]:
     """Pins this thread, and so the processes that it starts."""
@@ -38,12 +46,18 @@ def on_core(core: int) -> Iterator[None]:
         os.sched_setaffinity(0, before)
 
 
+def _cpu_clock(pid: int) -> int:
+    """As `clock_getcpuclockid` gives it. It counts nanoseconds, where /proc counts hundredths of a second."""
+    return ~pid << 3 | 2
+
+
 def cpu_seconds(pid: int) -> float:
     """User and system time of all of a process's threads and children."""
     process, total = psutil.Process(pid), 0.0
     for member in [process, *process.children(recursive=True)]:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            total += sum(member.cpu_times()[:4])
+        with contextlib.suppress(psutil.NoSuchProcess, OSError):
+            reaped = member.cpu_times()
+            total += time.clock_gettime(_cpu_clock(member.pid)) + reaped.children_user + reaped.children_system
     return total
 
 
@@ -53,6 +67,10 @@ class Running:
     pid: int
     launched_at: float = 0
     seconds_to_start: float = 0
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
 
     def get(self, path: str) -> bytes:
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
