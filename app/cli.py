@@ -94,7 +94,7 @@ def _serve(**given: str) -> None:
         log_level="error",  # Anyone could fill the log with its warnings of invalid requests.
         access_log=False,
         server_header=False,
-        forwarded_allow_ips=settings.trusted_proxies,
+        proxy_headers=False,  # The gate reads them.
         backlog=_BACKLOG,
         timeout_keep_alive=75,  # Longer than a player thinks, and than a proxy keeps an idle connection.
     )

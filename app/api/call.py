@@ -18,6 +18,8 @@ from app.tables.hall import Hall
 if TYPE_CHECKING:
     from app.api.forwarding import Forwarder
 
+Headers = dict[bytes, bytes]
+
 _ID_ENDING = re.compile(b"([0-9a-v]{3})?")
 
 
@@ -32,11 +34,11 @@ class Services:
 
 
 class Call(Request):
-    def __init__(self, scope: Scope, receive: Receive, services: Services) -> None:
+    def __init__(self, scope: Scope, receive: Receive, headers: Headers, services: Services) -> None:
         super().__init__(scope, receive)
         self.services = services
-        self.hall = self.services.hall
-        self.raw_headers: dict[bytes, bytes] = dict(scope["headers"])
+        self.hall = services.hall
+        self.raw_headers = headers
         self.address: str = scope["client"][0] if scope["client"] else ""
         self.path: str = scope["path"].removeprefix(scope["root_path"])
         self.content = b""

@@ -1,13 +1,15 @@
 """The way in for every request: CORS, limits, routing, and refusals as problems."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable
 from functools import partial
+from typing import Any, cast
 
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from app.api.call import Call, Services
+from app.api.call import Call, Headers, Services
 from app.api.peer_link import MISDIRECTED
 from app.api.problems import problem_reply
 from app.api.route import LeanRoute
@@ -25,6 +27,9 @@ class Gate:
             for method in route.methods or ():
                 self._routes.setdefault(method, []).append(route)
         self._routes["HEAD"] = self._routes["GET"]
+        self._behind_proxy = cast(
+            ASGIApp, ProxyHeadersMiddleware(cast(Any, self._enter), services.settings.trusted_proxies)
+        )
         self._with_cors = CORSMiddleware(
             self._answer_across_origins,
             allow_origins=[origin.strip().rstrip("/").lower() for origin in services.settings.cors_origins.split(",")],
@@ -34,12 +39,18 @@ class Gate:
             max_age=7200,
         )
 
-    async def serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        call = Call(scope, receive, self._services)
+    def serve(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+        """A request passes through middleware only if it has the header that the middleware is for."""
+        headers = dict(scope["headers"])
+        if b"x-forwarded-for" in headers:
+            return self._behind_proxy(scope, receive, send)
+        return self._enter(scope, receive, send, headers)
+
+    def _enter(self, scope: Scope, receive: Receive, send: Send, headers: Headers | None = None) -> Awaitable[None]:
+        call = Call(scope, receive, headers or dict(scope["headers"]), self._services)
         if b"origin" in call.raw_headers:
-            await self._with_cors({**scope, "call": call}, receive, send)
-        else:
-            await self._answer(call, send)
+            return self._with_cors({**scope, "call": call}, receive, send)
+        return self._answer(call, send)
 
     async def _answer_across_origins(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._answer(scope["call"], send)

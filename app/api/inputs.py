@@ -2,14 +2,28 @@
 
 import codecs
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import Any, get_args
 from urllib.parse import parse_qsl
 
 from pydantic import TypeAdapter, ValidationError
 
 from app.api.remarks import explain, field_name
 from app.errors import RefusedError
+from app.wire import adapter
+
+RECURRING = object()
+"""Marks a body that is much the same from table to table, holds no secret, and is never changed once read."""
+_RECURRING_BYTES = 128
+
+
+def body_reader(annotation: Any) -> Callable[[bytes], Any]:
+    read = partial(read_body, adapter(annotation))
+    if RECURRING not in get_args(annotation):
+        return read
+    remembered = lru_cache(maxsize=8192)(read)
+    return lambda content: remembered(content) if len(content) <= _RECURRING_BYTES else read(content)
 
 
 def read_body(shape: TypeAdapter[Any], content: bytes) -> Any:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Path
 from fastapi.routing import APIRoute
 
 from app.api.call import Call
-from app.api.inputs import read_body, read_query, read_value
+from app.api.inputs import body_reader, read_query, read_value
 from app.api.replies import Reply, Sendable
 from app.wire import Input, Shape, adapter, encode
 
@@ -27,7 +27,7 @@ class LeanRoute(APIRoute):
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         super().__init__(path, endpoint, **options)
         hints = get_type_hints(endpoint, include_extras=True)
-        self._body = adapter(hints["body"]) if "body" in hints else None
+        self._read_body = body_reader(hints["body"]) if "body" in hints else None
         self._takes_query = "query" in hints
         self._query = adapter(hints["query"].__origin__ if self._takes_query else Input)
         self._numbers = {name: adapter(hints[name]) for name in self.param_convertors if name != "id"}
@@ -40,8 +40,8 @@ class LeanRoute(APIRoute):
             arguments["query"] = read_query(self._query, call.query)
         elif call.query:
             read_query(self._query, call.query)
-        if self._body:
-            arguments["body"] = read_body(self._body, call.content)
+        if self._read_body:
+            arguments["body"] = self._read_body(call.content)
         result: Shape | Sendable | None = await self.endpoint(call=call, **arguments)
         if result is None:
             return _NO_CONTENT

@@ -1,16 +1,14 @@
 """One viewer's open stream."""
 
 import asyncio
-import types
-from collections.abc import AsyncIterator, Awaitable, Generator
+from collections.abc import AsyncIterator
 from contextlib import ExitStack
-from typing import Any
 
 from starlette.types import Send
 
 from app import metrics
 from app.api.call import Call
-from app.api.uvicorn_hooks import cut_connection
+from app.api.uvicorn_hooks import cut_connection, cycle_of, write_now
 from app.errors import RefusedError
 
 _HEADERS = [
@@ -39,14 +37,13 @@ class EventStream:
         self._beats_in_send = 0
         self._loop = asyncio.get_running_loop()
         self._news: asyncio.Future[None] | None = None
-        self._idle_send: Send | None = None
-        """Set while the stream's task has nothing to send."""
-        self._unfinished: Awaitable[None] | None = None
+        self._cycle = cycle_of(call.receive)
 
     def deliver(self, frames: bytes) -> None:
-        if self._idle_send:
-            self._send_at_once(self._idle_send, frames)
-        elif self._sending and len(self._buffer) + len(frames) > self._limit:
+        # While the task waits for news it has nothing left to send, so these frames are next.
+        if self._news and write_now(self._cycle, frames):
+            return
+        if self._sending and len(self._buffer) + len(frames) > self._limit:
             self._drop()
         elif not self._revoked:
             self._buffer += frames
@@ -82,11 +79,8 @@ class EventStream:
                     frames, self._buffer = self._buffer, b""
                     await self._send(send, frames)
                 else:
-                    self._news, self._idle_send = self._loop.create_future(), send
+                    self._news = self._loop.create_future()
                     await self._news
-                    if self._unfinished:
-                        await self._unfinished
-                        self._unfinished, self._sending = None, False
             await self._send(send, self._buffer, more=False)
 
     async def _catch_up(self, send: Send) -> None:
@@ -105,20 +99,6 @@ class EventStream:
         await send({"type": "http.response.body", "body": frames, "more_body": more})
         self._sending = False
 
-    def _send_at_once(self, send: Send, frames: bytes) -> None:
-        """Nearly every send is done without waiting, so the task is woken only to finish one that is not."""
-        sending = send({"type": "http.response.body", "body": frames, "more_body": True}).__await__()
-        try:
-            awaited = next(sending)
-        except StopIteration:
-            return
-        except Exception:
-            self.revoke()  # The connection is gone, which must not keep the event from other listeners.
-            return
-        self._unfinished = _finish(sending, awaited)
-        self._sending, self._beats_in_send = True, 0
-        self._wake()
-
     async def _end_on_disconnect(self) -> None:
         await self._call.disconnected()
         self.revoke()
@@ -130,17 +110,10 @@ class EventStream:
         cut_connection(self._call.receive)
 
     def _wake(self) -> None:
-        self._idle_send = None
         if self._news:
             if not self._news.done():
                 self._news.set_result(None)
             self._news = None
-
-
-@types.coroutine
-def _finish(started: Generator[Any, None, None], awaited: object) -> Generator[Any, None, None]:
-    yield awaited
-    yield from started
 
 
 async def send_heartbeats(seconds: float) -> None:

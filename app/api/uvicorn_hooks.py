@@ -1,4 +1,4 @@
-"""Two things that ASGI has no word for: cutting a connection, and learning that a shutdown has begun."""
+"""What ASGI has no word for: writing without a task, cutting a connection, and learning of a shutdown in time."""
 
 import asyncio
 import signal
@@ -7,8 +7,23 @@ from collections.abc import Awaitable, Callable
 
 import uvicorn
 from starlette.types import Receive
+from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 
 GRACE_SECONDS = 1.5
+
+
+def cycle_of(receive: Receive) -> RequestResponseCycle | None:
+    """uvicorn's own record of the request, unless middleware stands in between."""
+    cycle = getattr(receive, "__self__", None)
+    return cycle if isinstance(cycle, RequestResponseCycle) else None
+
+
+def write_now(cycle: RequestResponseCycle | None, chunk: bytes) -> bool:
+    """Adds to a started response, unless that would mean waiting. It costs a third of waking a task to `send`."""
+    if not (cycle and cycle.chunked_encoding) or cycle.flow.write_paused or cycle.disconnected:
+        return False
+    cycle.transport.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
+    return True
 
 
 def cut_connection(receive: Receive) -> None:

@@ -6,10 +6,10 @@ Viewers are numbered like the seats, and the spectator comes last. An audience h
 from dataclasses import dataclass
 from typing import Literal
 
+from app.games.actions import Option
 from app.games.protocol import Event
 from app.games.registry import AnyOption
 from app.store.queries import AnyRow
-from app.tables.events import HintEvent
 from app.wire import Shape, encode
 
 Chooser = Literal["player", "clock", "bot"]
@@ -30,18 +30,23 @@ class Move(Shape):
     at: float
 
 
+def move_json(seat: int, hint_id: int, action: Option, by: Chooser, at: float) -> bytes:
+    """A `Move`, as stored."""
+    return b'{"seat":%d,"hintId":%d,"action":%b,"by":"%b","at":%de-3}' % (
+        seat,
+        hint_id,
+        action.json,
+        by.encode(),
+        at * 1e3,
+    )
+
+
 Told = tuple[int, bytes, bytes]
 """An event's audience, its type, and its JSON after the id, which differs from viewer to viewer."""
 
 
 def told(audience: int, event: Event) -> Told:
     return audience, event.type.encode(), encode(event)[_UNNUMBERED:]
-
-
-def told_hint(seat: int, hint: HintEvent) -> Told:
-    """Options are most of a hint, and each keeps its JSON. The hint is used up."""
-    options, hint.options = b",".join([option.json for option in hint.options]), []
-    return 1 << seat, b"hint", encode(hint)[_UNNUMBERED:].replace(b'"options":[', b'"options":[' + options, 1)
 
 
 @dataclass(slots=True)

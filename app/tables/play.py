@@ -1,29 +1,24 @@
 """Rounds: moves go into the game, and its signals come out as events."""
 
 from dataclasses import replace
-from datetime import datetime
 
 from app.games.actions import Option
-from app.games.protocol import Announced, Asked, Dealer, Dealt, Kept, Prompt, Settled, Signal, Used, UsedTogether
+from app.games.protocol import Announced, Asked, Dealer, Dealt, Kept, Settled, Signal, Used, UsedTogether
 from app.games.shuffle import generate_random_seed
-from app.tables import pacing
+from app.tables import pacing, turn_events
 from app.tables.events import (
     DealEvent,
     EndEvent,
     EndReason,
-    HintEvent,
     MultiUseEvent,
     SettleEvent,
     Settlement,
     Use,
-    UseEvent,
     WaitEvent,
-    moment,
 )
-from app.tables.log import Chooser, Move, told_hint
+from app.tables.log import Chooser, move_json
 from app.tables.state import RoundStart, Seat, StoredRound
 from app.tables.table import Table
-from app.wire import encode
 
 TIMEOUTS_BEFORE_AUTOPLAY = 2
 
@@ -50,13 +45,13 @@ def move(table: Table, seat: int, option: Option, by: Chooser, now: float, decoy
     """The one way in for players, clocks and bots. `option` is offered or resolved, so nothing here refuses."""
     state = table.state
     played, signals = table.round.apply(seat, option)
-    table.draft.move = encode(Move(seat=seat, hint_id=state.hints.pop(seat), action=played, by=by, at=now))
+    table.draft.move = move_json(seat, state.hints.pop(seat), played, by, now)
     state.auto[seat] = by != "player"
     state.active_at = now
     # Autoplay is public, so switching it in a hidden choice would show who had one.
     if state.reason == "turn" and by != "bot":
-        state.timeouts[seat] = state.timeouts[seat] + 1 if by == "clock" else 0
-        set_autoplay(table, seat, state.timeouts[seat] >= TIMEOUTS_BEFORE_AUTOPLAY)
+        timeouts = state.timeouts[seat] = state.timeouts[seat] + 1 if by == "clock" else 0
+        set_autoplay(table, seat, timeouts >= TIMEOUTS_BEFORE_AUTOPLAY)
     _follow(table, signals, now, decoys)
 
 
@@ -80,10 +75,6 @@ def end_table(table: Table, reason: EndReason, now: float) -> None:
     table.tell(table.everyone, EndEvent(totals=table.state.totals, reason=reason))
 
 
-def hint_event(prompt: Prompt, deadline: datetime | None, hint_id: int = 0) -> HintEvent:
-    return HintEvent(id=hint_id, options=list(prompt.options), drawn=prompt.drawn, tile=prompt.tile, deadline=deadline)
-
-
 def _follow(table: Table, signals: list[Signal], now: float, decoys: bool) -> None:
     for signal in signals:
         if isinstance(signal, Used):
@@ -104,12 +95,12 @@ def _follow(table: Table, signals: list[Signal], now: float, decoys: bool) -> No
 
 
 def _tell_use(table: Table, used: Used) -> None:
-    event = UseEvent(seat=used.seat, action=used.action, auto=table.state.auto[used.seat])
+    seat, auto, told = used.seat, table.state.auto[used.seat], table.draft.told
     if used.masked is None:
-        table.tell(table.everyone, event)
+        told.append(turn_events.use(table.everyone, seat, used.action, auto))
     else:
-        table.tell(1 << used.seat, event)
-        table.tell(table.everyone ^ 1 << used.seat, replace(event, action=used.masked))
+        told.append(turn_events.use(1 << seat, seat, used.action, auto))
+        told.append(turn_events.use(table.everyone ^ 1 << seat, seat, used.masked, auto))
 
 
 def _tell_deal(table: Table, dealt: Dealt) -> None:
@@ -126,17 +117,14 @@ def _ask(table: Table, asked: Asked, now: float, decoys: bool) -> None:
     state = table.state
     state.reason = asked.reason
     state.hints = {}
-    waiting, deadline = table.everyone, moment(pacing.set_deadline(table, now))
+    waiting, deadline, seat = table.everyone, turn_events.deadline_json(pacing.set_deadline(table, now)), 0
     for seat, prompt in asked.prompts.items():
         waiting ^= 1 << seat
         state.hints[seat] = table.next_id(seat)
         if table.seats[seat].token_hash:  # Nobody can read a bot's log.
-            table.draft.told.append(told_hint(seat, hint_event(prompt, deadline)))
+            table.draft.told.append(turn_events.hint(seat, prompt, deadline))
+    table.draft.told.append(turn_events.wait(waiting, asked.reason, seat, deadline))
     pacing.set_pause(table, now)
-    if asked.reason == "turn":
-        table.tell(waiting, WaitEvent(reason="turn", seat=seat, deadline=deadline))
-    else:
-        table.tell(waiting, WaitEvent(reason=asked.reason))
     if not asked.prompts:
         if decoys and pacing.wants_decoy(table):
             table.draft.save_state = True

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from app.games.protocol import BotLevel, Event
 from app.games.registry import GAMES, AnyRoundView, AnyRules, GameName
 from app.store.queries import StoredTable
-from app.tables import events, play
+from app.tables import events
 from app.tables.events import Commitment, HintEvent, SeatInfo, Settlement, Totals, moment
 from app.tables.persistence import read_setup
 from app.tables.setup import Dealing, Pace, TableSetup
@@ -108,7 +108,7 @@ def table_view(table: Table, viewer: int) -> TableView:
     state = table.state
     seat = None if viewer == table.spectator else viewer
     played_round = seat is not None and state.start is not None and table.seats[seat].since <= state.start.seq
-    hint_id, deadline, connected = state.hints.get(viewer), moment(table.deadline), table.listeners.viewers
+    connected = table.listeners.viewers
     return TableView(
         **_heading(table.id, table.setup, state.status),
         seats=[SeatView(seat=n, connected=n in connected, **_occupant(of)) for n, of in enumerate(table.seats)],
@@ -117,7 +117,7 @@ def table_view(table: Table, viewer: int) -> TableView:
         totals=state.totals,
         closing=state.closing,
         last_event_id=state.last_ids[viewer],
-        hint=None if hint_id is None else play.hint_event(table.round.prompt(viewer), deadline, hint_id),
+        hint=_open_hint(table, viewer),
         deadline=public_deadline(table),
         round_number=state.round_number,
         round=state.round.view(seat if played_round else None) if state.round else None,
@@ -145,6 +145,13 @@ def clock(table: Table, viewer: int) -> ClockEvent | None:
 def public_deadline(table: Table) -> datetime | None:
     hidden_choice = table.state.status == "playing" and table.state.reason != "turn"
     return None if hidden_choice else moment(table.deadline)
+
+
+def _open_hint(table: Table, viewer: int) -> HintEvent | None:
+    if (hint_id := table.state.hints.get(viewer)) is None:
+        return None
+    prompt, deadline = table.round.prompt(viewer), moment(table.deadline)
+    return HintEvent(id=hint_id, options=list(prompt.options), drawn=prompt.drawn, tile=prompt.tile, deadline=deadline)
 
 
 def _heading(table_id: str, setup: TableSetup, status: Status) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Body, Path
 
 from app.api.call import Call
+from app.api.inputs import RECURRING
 from app.api.problems import problems
 from app.api.route import NEEDS_TOKEN, TableId, lean_router
 from app.errors import Code
@@ -33,7 +34,7 @@ class Advice(Shape):
     responses=problems(*_HINT_PROBLEMS, "not_offered", "not_in_hand", "invalid_combination", "does_not_beat"),
     openapi_extra=NEEDS_TOKEN,
 )
-async def act(call: Call, id: TableId, body: Annotated[AnyAction, Body()]) -> None:
+async def act(call: Call, id: TableId, body: Annotated[AnyAction, Body(), RECURRING]) -> None:
     """Answers a hint: one of its options, with the hint's `id` as `hintId`. 204 means that the action is on disk.
 
     Posting an accepted action again gives 204 and changes nothing, so it is always safe to retry.

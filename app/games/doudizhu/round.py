@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from pydantic import Field
@@ -12,7 +13,7 @@ from app.games.doudizhu.cards import CARD_IDS, CARDS, DOUDIZHU_HAND_SIZE, POINTS
 from app.games.doudizhu.cards import DOUDIZHU_PLAYER_COUNT as SEATS
 from app.games.doudizhu.counts import Counts, count_cards
 from app.games.doudizhu.messages import DOUBLE, DoudizhuResult, DoudizhuRules, LandlordEvent, PlayAction
-from app.games.doudizhu.plays import Play, classify, legal_plays
+from app.games.doudizhu.plays import Kind, Play, classify, legal_plays
 from app.games.doudizhu.referee import resolve_play
 from app.games.doudizhu.scoring import payments, peasants_of, score
 from app.games.doudizhu.view import DoudizhuRound, Phase, build_view
@@ -28,6 +29,12 @@ else:
 
 _NOT_STORED = Field(exclude=True)
 _point_of = POINTS.__getitem__
+
+
+# Most plays are a single or a pair, and a shared option is encoded only once.
+@lru_cache(maxsize=1024)
+def _played(kind: Kind, ids: tuple[str, ...]) -> Play:
+    return Play(kind=kind, cards=list(ids))
 
 
 @dataclass(slots=True, kw_only=True)
@@ -176,7 +183,7 @@ class DoudizhuState:
         # A fixed order of suits would leak: a ♦3 would say "and no other 3". The order of the deal says nothing,
         # and the bottom, which everyone has seen, goes first.
         ids = [hand.pop(bisect_left(hand, POINTS[rank], key=_point_of)) for rank in play.cards]
-        return Play(kind=play.kind, cards=ids)
+        return _played(play.kind, tuple(ids))
 
     def _settle(self) -> Settled:
         self.phase = "settled"
