@@ -29,7 +29,13 @@ class Shape:
 class Input(BaseModel):
     """Something that a client sends. Unknown fields are refused by name."""
 
-    model_config = ConfigDict(alias_generator=to_camel, serialize_by_alias=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        serialize_by_alias=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        json_schema_serialization_defaults_required=True,
+    )
 
 
 def doc(description: str, **more: Any) -> Any:
@@ -39,7 +45,12 @@ def doc(description: str, **more: Any) -> Any:
 
 def sometimes(description: str) -> Any:
     """Describes a field of a `Shape` that is left out while it is None."""
-    return Field(description=description, exclude_if=lambda value: value is None)
+    return Field(description=description, exclude_if=lambda value: value is None, json_schema_extra=_never_null)
+
+
+def _never_null(schema: dict[str, Any]) -> None:
+    schema.update(schema.pop("anyOf")[0])
+    del schema["default"]
 
 
 def one_of(name: str, tag: str, members: Iterable[Any]) -> Any:

@@ -1,63 +1,95 @@
 """What the OpenAPI document needs beyond what FastAPI finds on the routes."""
 
-from collections.abc import Iterator
+import copy
 from typing import Any
 
 from fastapi import APIRouter
 from fastapi.openapi.utils import get_openapi
 from starlette.routing import BaseRoute
 
+from app.api.openapi_examples import add_examples
+from app.api.openapi_schemas import tidy_schemas
 from app.api.problems import Problem
 from app.tables.views import AnyStreamEvent
 
 DESCRIPTION = """\
 A table server for Doudizhu (斗地主) and Mahjong (麻将).
 
-Create a table, take a seat, and open its `streamUrl`. When a `hint` event arrives, pick one of its `options`,
-add the hint's `id` as `hintId`, and post that to `/actions`. Every error is an RFC 9457 problem with a stable `code`.
+1. `POST /v1/tables` creates a table, and `POST /v1/tables/{id}/seats` gives you a seat and its `token`.
+2. Read your events from `/stream`, or from `/events` if your client cannot stream.
+3. When a `hint` arrives, pick one of its `options`, add the hint's `id` as `hintId`, and post that to `/actions`.
+   The option `Play` becomes a `PlayAction`, and so on for each type.
+4. Stop at `end`. If the connection ends before that, ask again after the last id that you have.
+
+Every error is an RFC 9457 problem with a stable `code`, and changes nothing.
 """
+_TAGS = {
+    "tables": "Create, find, view and end tables.",
+    "seats": "Sit down, get ready and leave.",
+    "events": "What a seat or a spectator is told, in order.",
+    "play": "Answer hints, and look back at finished rounds.",
+    "doudizhu": "Questions about Doudizhu that need no table.",
+    "mahjong": "Questions about Mahjong that need no table.",
+    "operations": "For those who run the server.",
+}
 _BEARER = {"type": "http", "scheme": "bearer", "description": "A seat's `token`, or the table's `hostToken`."}
 _UNROUTED = "/unrouted"
+
+_SAME_TABLE = {"id": "$request.path.id"}
+_FOR_ANYONE = ("getTable", "streamEvents", "getEvents")
+_FOR_A_SEAT = (*_FOR_ANYONE, "act", "getAdvice", "ready", "setAutoplay")
+_LINKS: dict[str, dict[str, dict[str, str]]] = {
+    "createTable": {name: {"id": "$response.body#/id"} for name in (*_FOR_ANYONE, "joinTable", "addBot", "endTable")},
+    "listTables": {
+        "joinTable": {"id": "$response.body#/tables/0/id"},
+        "listTables": {"cursor": "$response.body#/nextCursor"},
+    },
+    "joinTable": dict.fromkeys(_FOR_A_SEAT, _SAME_TABLE)
+    | {"leaveSeat": _SAME_TABLE | {"seat": "$response.body#/seat"}},
+    "quickMatch": {name: {"id": "$response.body#/tableId"} for name in _FOR_A_SEAT},
+    "getTable": {
+        "getEvents": _SAME_TABLE | {"after": "$response.body#/lastEventId"},
+        "getRound": _SAME_TABLE | {"n": "$response.body#/roundNumber"},
+        "replayRound": _SAME_TABLE | {"n": "$response.body#/roundNumber"},
+    },
+    "getAdvice": {"act": _SAME_TABLE},
+}
+"""From an operation's success to what can follow it, with the parameters that carry over."""
 
 
 def build_document(routes: list[BaseRoute], version: str) -> dict[str, Any]:
     # Routes refer to these shapes by name only, so a stand-in route brings them into the components.
     stand_in = APIRouter()
     stand_in.add_api_route(_UNROUTED, lambda: None, response_model=AnyStreamEvent, responses={500: {"model": Problem}})
-    document = get_openapi(title="paizhuo", version=version, description=DESCRIPTION, routes=routes + stand_in.routes)
+    document = get_openapi(
+        title="paizhuo",
+        version=version,
+        description=DESCRIPTION,
+        routes=routes + stand_in.routes,
+        tags=[{"name": name, "description": description} for name, description in _TAGS.items()],
+    )
     del document["paths"][_UNROUTED]
+    # Routes are in the order that finds them quickest. Readers want a resource before its parts.
+    document["paths"] = dict(sorted(document["paths"].items(), key=lambda item: item[0].count("/")))
     document["components"]["securitySchemes"] = {"bearer": _BEARER}
-    for schema in document["components"]["schemas"].values():
-        _require_tag(schema)
-    for operation in (operation for path in document["paths"].values() for operation in path.values()):
-        for parameter in operation.get("parameters", ()):
-            _drop_null(parameter["schema"])
-    # Generators name a type after each title, and pydantic's titles only repeat the field names.
-    for node in _objects(
-        [document["paths"], [s.get("properties") for s in document["components"]["schemas"].values()]]
-    ):
-        if isinstance(node.get("title"), str):
-            del node["title"]
+    operations = {one["operationId"]: one for path in document["paths"].values() for one in path.values()}
+    tidy_schemas(document, operations.values())
+    for name, operation in operations.items():
+        success = operation["responses"][min(operation["responses"])]
+        if success["description"] == "Successful Response":
+            success["description"] = _describe(success, document["components"]["schemas"])
+        if name in _LINKS:
+            success["links"] = {to: {"operationId": to, "parameters": given} for to, given in _LINKS[name].items()}
+    # The stream's 204 is a stream of no events. Without this, each event's generated type would be `Event | void`.
+    stream = operations["streamEvents"]["responses"]
+    stream["204"]["content"] = copy.deepcopy(stream["200"]["content"])
+    add_examples(document, operations)
     return document
 
 
-def _require_tag(schema: dict[str, Any]) -> None:
-    """A field with a default is optional to pydantic, but the server always sends these."""
-    for name, field in schema.get("properties", {}).items():
-        always_sent = "const" in field and "default" in field
-        if always_sent and name not in schema.setdefault("required", []):
-            schema["required"].append(name)
-
-
-def _drop_null(schema: dict[str, Any]) -> None:
-    """A query string has no null: a parameter is there or not."""
-    if members := schema.pop("anyOf", None):
-        schema.update({**members[0], **schema})
-
-
-def _objects(node: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(node, dict):
-        yield node
-    if isinstance(node, dict | list):
-        for child in list(node.values() if isinstance(node, dict) else node):
-            yield from _objects(child)
+def _describe(response: dict[str, Any], schemas: dict[str, Any]) -> str:
+    if "content" not in response:
+        return "Done, and on disk."
+    (media,) = response["content"].values()
+    name = media["schema"].get("$ref", "").rpartition("/")[2]
+    return str(schemas[name]["description"]) if name else "Plain text."

@@ -3,10 +3,6 @@
 from http import HTTPStatus
 from typing import Annotated, Any
 
-from pydantic import ValidationError
-from pydantic.alias_generators import to_camel
-from pydantic_core import ErrorDetails
-
 from app.api.replies import Reply
 from app.errors import Code, RefusedError
 from app.wire import Shape, doc, encode
@@ -32,8 +28,6 @@ STATUSES: dict[Code, int] = {
     "unavailable": 503,
 }
 _RETRYABLE = (429, 503)
-_ERRORS_SHOWN = 5
-_LONGEST_REMARK = 300
 
 
 class Problem(Shape):
@@ -72,28 +66,3 @@ def problems(*codes: Code) -> dict[int | str, dict[str, Any]]:
         if status in _RETRYABLE:
             responses[status]["headers"] = {"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}}
     return responses
-
-
-def invalid(error: ValidationError, where: str) -> RefusedError:
-    errors = error.errors(include_url=False, include_input=False)[:_ERRORS_SHOWN]
-    return RefusedError("invalid_request", " ".join(_remark(one, where)[:_LONGEST_REMARK] for one in errors))
-
-
-def _remark(error: ErrorDetails, where: str) -> str:
-    # A union adds the member that it tried to the path, as in "list[str]".
-    path = ".".join(str(part) for part in error["loc"] if "[" not in str(part) or error["type"] == "extra_forbidden")
-    context = error.get("ctx", {})
-    tag = context.get("discriminator", "").split("'")[1:2]
-    match error["type"]:
-        case "json_invalid":
-            return f"The body is not valid JSON: {context['error']}."
-        case "extra_forbidden":
-            name = str(error["loc"][-1])
-            hint = f" Names are camelCase, as in {to_camel(name)}." if "_" in name.strip("_") else ""
-            return f"{path}: there is no such field in the {where}.{hint}"
-        case "union_tag_not_found":
-            return f"{tag[0]}: Field required."
-        case "union_tag_invalid":
-            return f"{tag[0]}: Input should be one of {context['expected_tags']}."
-        case _:
-            return f"{path or where}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."

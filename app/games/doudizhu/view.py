@@ -3,8 +3,6 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field
-
 from app.games.actions import PASS, Pass
 from app.games.doudizhu.cards import DOUDIZHU_PLAYER_COUNT as SEATS
 from app.games.doudizhu.cards import in_order
@@ -12,13 +10,16 @@ from app.games.doudizhu.messages import DOUBLE, Bid, Call, Double, DoudizhuResul
 from app.games.doudizhu.plays import BOMBS, Play
 from app.games.doudizhu.referee import read_play
 from app.games.doudizhu.scoring import multiplier, peasants_of
-from app.wire import Shape, doc
+from app.wire import Shape, doc, one_of
 
 if TYPE_CHECKING:
     from app.games.doudizhu.round import DoudizhuState
 
 Phase = Literal["bidding", "doubling", "playing", "settled"]
-AnyOption = Annotated[Bid | Call | Rob | Double | Play | Pass, Field(discriminator="type")]
+if TYPE_CHECKING:
+    AnyOption = Bid | Call | Rob | Double | Play | Pass
+else:
+    AnyOption = one_of("DoudizhuOption", "type", (Bid, Call, Rob, Double, Play, Pass))
 
 
 class DoudizhuMove(Shape):
