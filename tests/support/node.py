@@ -37,7 +37,7 @@ def typescript(tmp_path_factory):
         pytest.skip("Node.js and npm are not installed")
     # Each xdist worker has a folder of its own, so installs cannot collide.
     folder = tmp_path_factory.mktemp("typescript")
-    for name in ("package.json", "package-lock.json"):
+    for name in ("package.json", "package-lock.json", "tsconfig.json"):
         shutil.copy(PROJECT / name, folder)
     run(npm, "ci", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund", cwd=folder)
     (folder / "openapi.json").write_text(json.dumps(app.openapi()))
