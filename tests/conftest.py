@@ -26,7 +26,7 @@ def pytest_runtest_makereport(item):
 def postgres():
     if not find_programs():
         pytest.skip("PostgreSQL's server programs are not installed")
-    running = Postgres()
+    running = Postgres(fsync=False)
     yield running
     running.remove()
 
