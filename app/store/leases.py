@@ -27,8 +27,8 @@ from app.store.ownership import FencedError, Owner
 
 log = structlog.get_logger(__name__)
 
-LEASE_SECONDS = 3.0
-RENEW_SECONDS = 0.4
+LEASE_SECONDS = 2.5
+RENEW_SECONDS = 0.25
 _ORPHAN_CHECK_SECONDS = 2.0
 _TURN_WAIT_SECONDS = 1.0
 
@@ -248,6 +248,8 @@ class Leases:
             try:
                 if self._connection is None:
                     self._connection = self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+                    # A slow disk must not cost every server its lease. The fence holds even if a crash undoes these.
+                    self._connection.exec_driver_sql("SET synchronous_commit = off")
                 result = self._connection.execute(statement, values)
                 return result.all() if result.returns_rows else ()
             except SQLAlchemyError:
@@ -258,6 +260,6 @@ class Leases:
 
     def _disconnect(self) -> None:
         if self._connection:
-            self._connection.invalidate()  # Back in the pool, it would keep its advisory locks.
+            self._connection.invalidate()  # Back in the pool, it would keep its locks and settings.
             self._connection.close()
             self._connection = None
