@@ -22,7 +22,7 @@ def soak(server: Server, kills: Iterable[object], tables: int, seed: int) -> Cou
             if rng.random() < 0.2:
                 time.sleep(rng.uniform(0, 0.8))
             else:
-                load.wait_for_actions(rng.randint(1, 300))
+                load.wait_for_actions(rng.randint(1, 200))
                 time.sleep(rng.uniform(0, 0.02))
             assert server.process.is_alive(), server.log
             server.kill()

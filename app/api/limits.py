@@ -25,14 +25,15 @@ class Allowance:
 
     def spend(self, address: str) -> None:
         now = time.monotonic()
-        full_at = max(self._full_at.get(address) or self._older.get(address, now), now) + self._cost
-        if (excess := full_at - now - self._depth) > 1e-6:
-            wait = math.ceil(excess)
-            raise RefusedError("rate_limited", f"Too many {self._what} from your address. Wait {wait} s.", wait)
+        full_at = max(self._full_at.get(address) or self._older.get(address, now), now)
         # Two generations bound the memory, and forget only addresses that have been quiet for a whole one.
         if len(self._full_at) >= _ADDRESSES_TRACKED:
             self._older, self._full_at = self._full_at, {}
-        self._full_at[address] = full_at
+        if (excess := full_at + self._cost - now - self._depth) > 1e-6:
+            self._full_at[address] = full_at
+            wait = math.ceil(excess)
+            raise RefusedError("rate_limited", f"Too many {self._what} from your address. Wait {wait} s.", wait)
+        self._full_at[address] = full_at + self._cost
 
 
 class Limits:
