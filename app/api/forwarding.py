@@ -15,7 +15,8 @@ from app.api.peer_link import OWNER_HEADER, PASS_HEADER, PeerLink
 from app.api.problems import problem_reply
 from app.api.replies import Sendable
 from app.errors import MovedError, RefusedError
-from app.store.leases import LEASE_SECONDS, Leases
+from app.store.leases import Leases
+from app.store.renewal import LEASE_SECONDS
 from app.tables.credentials import TABLE_ID
 from app.tables.hall import Hall
 

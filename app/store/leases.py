@@ -2,47 +2,42 @@
 
 Each server renews a lease, which is its row in `servers`. A table's owner is such a row, and stays so until the row
 is deleted: by its server, or by any other once the lease has run out. Every write locks its owner's row, so it either
-commits before the deletion or fails. Each statement on `servers` is a transaction of its own, so a server that is
-paused never holds a lock that keeps another from renewing.
+commits before the deletion or fails.
 """
 
 import asyncio
 import contextlib
-import math
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import structlog
-from sqlalchemy import Connection, Engine, Row, TextClause, bindparam, event, select, text, update
+from sqlalchemy import Connection, Engine, TextClause, bindparam, event, select, text, update
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.errors import StartupError
 from app.store.database import describe
 from app.store.models import ServerRow, TableRow
 from app.store.ownership import FencedError, Owner
+from app.store.renewal import LEASE_END, RENEW_SECONDS, Line, Renewal, Rows
 
 log = structlog.get_logger(__name__)
 
-LEASE_SECONDS = 2.5
-RENEW_SECONDS = 0.25
 _ORPHAN_CHECK_SECONDS = 2.0
 _TURN_WAIT_SECONDS = 1.0
 
-_LEASE_END = f"clock_timestamp() + interval '{LEASE_SECONDS} seconds'"
 _RUN_OUT = "expires_at < clock_timestamp()"
 _ITS_SESSION = "application_name = split_part(servers.id, '.', 1)"
 
 _BEGIN_LEASE = text(f"""
     WITH begun AS (
-        INSERT INTO servers (id, url, key, expires_at) VALUES (:id, :url, :key, {_LEASE_END})
+        INSERT INTO servers (id, url, key, expires_at) VALUES (:id, :url, :key, {LEASE_END})
         ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at
     ), kept AS (UPDATE tables SET owner = :id WHERE owner = :former)
     DELETE FROM servers WHERE id = :former""")
-_RENEW = text(f"UPDATE servers SET expires_at = {_LEASE_END} WHERE id = :id RETURNING id")
 _LIST = text(f"SELECT id, url, key, {_RUN_OUT} AS run_out FROM servers")
 _REAP = text(f"DELETE FROM servers WHERE {_RUN_OUT} RETURNING id")
 # An address may be shared by mistake, so it takes the end of a server's sessions to show that it is dead.
@@ -77,38 +72,35 @@ class Peer:
 class Leases:
     def __init__(self, engine: Engine, url: str) -> None:
         self.peers: dict[str, Peer] = {}
-        """The other servers, as of the last renewal."""
+        """The other servers, as of the last review."""
         self.on_peer_gone: Callable[[str], None] = lambda _: None
         self.key = secrets.token_hex(32)
         self._engine = engine
         self._url = url
         self._process = f"paizhuo-{secrets.token_hex(8)}"
+        self._lease: Renewal | None = None
         self._lapses = 0
-        self._sure_until = 0.0
-        self._lapse_timer: asyncio.TimerHandle | None = None
-        """None while this server has no lease."""
-        self._reap_from = self._orphans_checked = 0.0
-        self._renewed_at = math.inf
         self._orphans_likely = False
-        # Its own thread and connection, so that busy readers cannot delay a renewal.
-        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="lease")
-        self._connection: Connection | None = None
-        self._renewing: asyncio.Task[None] | None = None
+        self._orphans_checked = 0.0
+        # Its own thread and connection, so that busy readers cannot delay a take-over.
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="peers")
+        self._line = Line(engine)
+        self._tasks: list[asyncio.Task[None]] = []
         event.listen(engine, "do_connect", self._name_session)
         event.listen(engine, "handle_error", self._note_failure)
 
     @property
     def held(self) -> bool:
-        return time.monotonic() < self._sure_until
+        return self._lease is not None and self._lease.held
 
     async def start(self, on_lost: Callable[[], None], on_orphans: Callable[[], None]) -> None:
         self._on_lost, self._on_orphans = on_lost, on_orphans
         try:
             await self._execute(_REAP_PREDECESSOR, url=self._url)
-            await self._renew()
+            await self._review()
         except SQLAlchemyError as error:
             raise StartupError(f"The database {self._engine.url} cannot be written: {describe(error)}") from None
-        self._renewing = asyncio.create_task(self._keep_renewing())
+        self._tasks = [asyncio.create_task(self._keep_reviewing()), asyncio.create_task(self._watch_lease())]
 
     def current(self) -> Owner:
         if not self.held:
@@ -127,15 +119,15 @@ class Leases:
                 raise FencedError("the lease has run out")
 
     async def release(self) -> None:
-        for work in (self._renewing, self._lapse_timer):
-            if work:
-                work.cancel()
-        self._sure_until = 0
+        for task in self._tasks:
+            task.cancel()
+        if self._lease:
+            self._lease.stop()
         try:
             await self._execute(_RESIGN, process=self._process)
         except SQLAlchemyError as error:
             log.warning("lease left to run out", cause=describe(error))
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._disconnect)
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._line.close)
 
     @staticmethod
     def owner_of(connection: Connection, table_id: str) -> Owner:
@@ -165,27 +157,28 @@ class Leases:
         """A claim that seemed to fail may have gone through, and left this server with tables that it never loaded."""
         self._orphans_likely = True
 
-    async def _keep_renewing(self) -> None:
+    async def _watch_lease(self) -> None:
+        """A lapse ends this server's streams, so that their clients can resume where the tables now are."""
+        while True:
+            if (lease := self._lease) and not lease.held:
+                log.warning("lease lost", server=lease.name)
+                lease.stop()
+                self._lease, self._lapses = None, self._lapses + 1
+                self._on_lost()
+                self._set_peers([])
+            elif lease:
+                lease.loop_seen_at = time.monotonic()
+            await asyncio.sleep(RENEW_SECONDS)
+
+    async def _keep_reviewing(self) -> None:
         while True:
             await asyncio.sleep(RENEW_SECONDS)
-            with contextlib.suppress(SQLAlchemyError):  # The lease lapses if this goes on.
-                await self._renew()
+            with contextlib.suppress(SQLAlchemyError):
+                await self._review()
 
-    async def _renew(self) -> None:
-        began, lapses = time.monotonic(), self._lapses
-        if self._lapse_timer and not await self._execute(_RENEW, id=self._name(lapses)) and lapses == self._lapses:
-            self._lapse()
-        if self._lapse_timer:
-            self._lapse_timer.cancel()
-        else:
-            began = time.monotonic()
+    async def _review(self) -> None:
+        if self._lease is None:
             await self._begin_lease()
-        now, self._sure_until = time.monotonic(), began + LEASE_SECONDS
-        self._lapse_timer = asyncio.get_running_loop().call_later(self._sure_until - now, self._lapse)
-        if now - self._renewed_at > LEASE_SECONDS / 2:
-            # After an outage of the database, every lease looks run out. The others get time to come back.
-            self._reap_from = now + LEASE_SECONDS / 2
-        self._renewed_at = now
         await self._review_peers()
         await self._review_orphans()
 
@@ -198,26 +191,22 @@ class Leases:
             self._engine.dispose()
             await self._execute(_END_OWN_SESSIONS, process=self._process)
         name, former = self._name(self._lapses), self._name(self._lapses - 1)
-        await self._execute(_BEGIN_LEASE, id=name, former=former, url=self._url, key=self.key)
+
+        def begin() -> Renewal:
+            asked_at = time.monotonic()
+            self._line.execute(_BEGIN_LEASE, {"id": name, "former": former, "url": self._url, "key": self.key})
+            return Renewal(self._engine, name, asked_at, interrupted=self._lapses > 0)
+
+        self._lease = await asyncio.get_running_loop().run_in_executor(self._thread, begin)
         log.info("lease begun", server=name, url=self._url)
         self._orphans_likely = True
 
-    def _lapse(self) -> None:
-        """Ends this server's streams, so that their clients can resume where the tables now are."""
-        log.warning("lease lost", server=self._name(self._lapses))
-        if self._lapse_timer:
-            self._lapse_timer.cancel()
-        self._lapse_timer, self._sure_until = None, 0
-        self._lapses += 1
-        self._on_lost()
-        self._set_peers([])
-
     async def _review_peers(self) -> None:
         rows = await self._execute(_LIST)
-        if any(row.run_out for row in rows) and time.monotonic() >= self._reap_from:
+        if any(row.run_out for row in rows) and self._lease and self._lease.steady:
             with contextlib.suppress(SQLAlchemyError):  # Another role's sessions cannot be ended, and seldom need be.
                 await self._execute(_END_RUN_OUT_SESSIONS)
-            with contextlib.suppress(SQLAlchemyError):  # The next renewal tries again.
+            with contextlib.suppress(SQLAlchemyError):  # The next review tries again.
                 for reaped in await self._execute(_REAP):
                     log.info("server gone", server=reaped.id)
             rows = await self._execute(_LIST)
@@ -225,7 +214,7 @@ class Leases:
             self._set_peers([Peer(row.id, row.url, row.key) for row in rows if row.key != self.key])
 
     async def _review_orphans(self) -> None:
-        # A server can come, take tables and go between two renewals, unseen.
+        # A server can come, take tables and go between two reviews, unseen.
         if time.monotonic() - self._orphans_checked > _ORPHAN_CHECK_SECONDS:
             self._orphans_checked = time.monotonic()
             if await self._execute(_ANY_ORPHAN):
@@ -243,23 +232,5 @@ class Leases:
             self._orphans_likely = True
             self.on_peer_gone(peer_id)
 
-    async def _execute(self, statement: TextClause, **values: str) -> Sequence[Row[*tuple[Any, ...]]]:
-        def run() -> Sequence[Row[*tuple[Any, ...]]]:
-            try:
-                if self._connection is None:
-                    self._connection = self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
-                    # A slow disk must not cost every server its lease. The fence holds even if a crash undoes these.
-                    self._connection.exec_driver_sql("SET synchronous_commit = off")
-                result = self._connection.execute(statement, values)
-                return result.all() if result.returns_rows else ()
-            except SQLAlchemyError:
-                self._disconnect()
-                raise
-
-        return await asyncio.get_running_loop().run_in_executor(self._thread, run)
-
-    def _disconnect(self) -> None:
-        if self._connection:
-            self._connection.invalidate()  # Back in the pool, it would keep its locks and settings.
-            self._connection.close()
-            self._connection = None
+    async def _execute(self, statement: TextClause, **values: str) -> Rows:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._line.execute, statement, values)

@@ -10,7 +10,7 @@ from collections import defaultdict
 
 from tqdm import tqdm
 
-from app.store.leases import LEASE_SECONDS
+from app.store.renewal import LEASE_SECONDS
 from tests.cluster.harness import SELF_PLAYING, TAKE_OVER_SECONDS, Cluster
 from tests.support.client import eventually
 from tests.support.load import SEATS, Load, mixed_setup
