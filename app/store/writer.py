@@ -20,6 +20,10 @@ from app.store.ownership import Ownership
 
 log = structlog.get_logger(__name__)
 
+FULL_BATCH = 24
+STILL_ROUNDS = 2
+GATHER_SECONDS = 0.005
+
 _Batch = list[tuple[Change, "asyncio.Future[None]"]]
 
 
@@ -42,7 +46,7 @@ class Writer:
         self._waiting.append((change, done))
         if not self._busy:
             self._busy = True
-            self._loop.call_soon(self._hand_over)
+            self._loop.call_soon(self._gather, time.monotonic() + GATHER_SECONDS, 1)
         return done
 
     async def close(self) -> None:
@@ -51,14 +55,20 @@ class Writer:
         self._batches.put(None)
         self._thread.join()
 
-    def _hand_over(self) -> None:
-        self._busy = bool(self._waiting)
-        if self._busy:
+    def _gather(self, until: float, seen: int = 0, still_rounds: int = 0) -> None:
+        """A commit costs as much CPU as several moves, so it waits while rounds of the event loop bring more."""
+        count = len(self._waiting)
+        still_rounds = still_rounds + 1 if count == seen else 0
+        if still_rounds < STILL_ROUNDS and count < FULL_BATCH and time.monotonic() < until:
+            self._loop.call_soon(self._gather, until, count, still_rounds)
+        elif count:
             self._batches.put(self._waiting)
             self._waiting = []
+        else:
+            self._busy = False
 
     def _finish(self, batch: _Batch, stored: list[bool]) -> None:
-        self._hand_over()
+        self._gather(time.monotonic() + GATHER_SECONDS)
         for (_, done), on_disk in zip(batch, stored, strict=True):
             if done.cancelled():
                 continue

@@ -66,9 +66,10 @@ class History:
         """Every entry with an event after this id, and perhaps a few before them."""
         if after >= self.last_id:
             return
-        if self.recent and self.recent[0].last_ids[self._role(self.recent[0])] <= after:
-            yield self.recent
-            return
+        for start in reversed(range(len(self.recent))):
+            if self.recent[start].last_ids[self._role(self.recent[start])] <= after:
+                yield self.recent[start:]
+                return
 
         def is_early(row: queries.AnyRow) -> bool:
             entry = Entry.unpack(row)

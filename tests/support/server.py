@@ -1,7 +1,9 @@
 """A real server process on a loopback port."""
 
+import contextlib
 import multiprocessing
 import os
+import random
 import signal
 import socket
 import sys
@@ -16,8 +18,11 @@ _processes.set_forkserver_preload(["pytest", "tests.support.server", "app.cli"])
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below the ephemeral range, where an outgoing connection could take it during a restart."""
+    while True:
+        port = random.SystemRandom().randrange(10_000, 32_000)
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def _run(environment, log_path, plain_uvicorn):

@@ -26,6 +26,8 @@ from app.wire import NUMERIC, Input, Shape, doc
 router = lean_router("events")
 
 PAGE_EVENTS = 500
+_UNWATCHED_SECONDS = 0.25
+"""A poll that is answered sooner needs no task to notice that its client has gone."""
 
 EventId = Annotated[int, doc("The id of the last event that you have. 0 is the start.", ge=0), NUMERIC]
 _EVENT = {"$ref": "#/components/schemas/Event"}
@@ -141,25 +143,35 @@ class _News:
     """Wakes a long poll."""
 
     def __init__(self) -> None:
-        self._arrived = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+        self._arrived = self._loop.create_future()
 
     def deliver(self, frames: bytes) -> None:
-        self._arrived.set()
+        self.finish()
 
     def finish(self) -> None:
-        self._arrived.set()
+        if not self._arrived.done():
+            self._arrived.set_result(None)
 
     revoke = finish
 
     async def wait(self, call: Call, seconds: float) -> None:
-        timer = asyncio.get_running_loop().call_later(seconds, self.finish)
-        watcher = asyncio.create_task(call.disconnected())
-        watcher.add_done_callback(lambda _: self.finish())
+        async def watch() -> None:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(seconds - _UNWATCHED_SECONDS):
+                    await call.disconnected()
+            self.finish()
+
+        def start_watching() -> None:
+            nonlocal pending
+            pending = asyncio.create_task(watch())
+
+        pending: asyncio.TimerHandle | asyncio.Task[None]
+        pending = self._loop.call_later(min(seconds, _UNWATCHED_SECONDS), start_watching)
         try:
-            await self._arrived.wait()
+            await self._arrived
         finally:
-            timer.cancel()
-            watcher.cancel()
+            pending.cancel()
 
 
 def _listen(call: Call, table: Table, viewer: int, listener: Listener, cleanup: contextlib.ExitStack) -> None:
