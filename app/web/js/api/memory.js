@@ -12,7 +12,7 @@ import { API_ORIGIN } from "./request.js";
  * @property {Api.Seated} [seated]
  * @property {string} [hostToken]
  * @property {boolean} [matched] The seat came from a quick match.
- * @property {Api.TableView["game"]} [unfinished] The game, for as long as there is a seat to come back to.
+ * @property {Api.Game} [unfinished] The game, for as long as there is a seat to come back to.
  * @property {number} [lastDealId] The last `deal` event that was witnessed.
  * @property {Record<number, Witness>} [rounds]
  */

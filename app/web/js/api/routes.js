@@ -8,7 +8,7 @@ export const tablePath = (id) => `/v1/tables/${encodeURIComponent(id)}`;
 /** @type {(setup: Api.TableSetup) => Promise<Api.CreatedTable>} */
 export const createTable = (body) => request("POST", "/v1/tables", { body });
 
-/** @type {(status: Api.TableView["status"]) => Promise<Api.TablePage>} */
+/** @type {(status: Api.TableStatus) => Promise<Api.TablePage>} */
 export const listTables = (status) => request("GET", `/v1/tables?status=${status}`);
 
 /** @type {(wish: Api.FindMatch) => Promise<Api.Match>} */

@@ -23,7 +23,7 @@ export async function sit(table, name, seat) {
   witness(table.id, table.roundNumber + 1, { entropy, commitment: table.commitment });
 }
 
-/** @param {Api.TableView["game"]} game @param {string} name */
+/** @param {Api.Game} game @param {string} name */
 export async function match(game, name) {
   const entropy = randomHex(16);
   const seated = await api.quickMatch({ game, name, entropy });

@@ -45,7 +45,7 @@ import { mahjong } from "./mahjong/index.js";
  * }} Game
  */
 
-/** @type {Record<Api.TableView["game"], Game<Api.Round, Api.Result>>} */
+/** @type {Record<Api.Game, Game<Api.Round, Api.Result>>} */
 export const GAMES = { doudizhu, mahjong };
 
-export const GAME_NAMES = /** @type {Api.TableView["game"][]} */ (Object.keys(GAMES));
+export const GAME_NAMES = /** @type {Api.Game[]} */ (Object.keys(GAMES));

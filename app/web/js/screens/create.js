@@ -8,14 +8,14 @@ import { t } from "../ui/language.js";
 import { explain } from "../ui/toast.js";
 import { goToTable, myName } from "./parts.js";
 
-/** @type {Api.TableView["game"]} */
+/** @type {Api.Game} */
 let game = "doudizhu";
 let refusal = "";
 let isSending = false;
 
 const dialog = () => document.querySelector("dialog");
 
-/** @param {Api.TableView["game"]} name */
+/** @param {Api.Game} name */
 export function openCreateDialog(name) {
   [game, refusal] = [name, ""];
   redraw();

@@ -43,7 +43,7 @@ export function openLobby() {
   };
 }
 
-/** @param {Api.TableView["game"]} name */
+/** @param {Api.Game} name */
 function gameCard(name) {
   const game = GAMES[name];
   const setup = { game: name, bots: game.seats - 1, turnSeconds: 60, advice: true };

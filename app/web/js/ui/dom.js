@@ -75,7 +75,9 @@ function update(element, before, after) {
   for (const name of Object.keys({ ...before, ...after })) {
     const value = after[name];
     if (name === "key" || value === before[name]) continue;
-    if (name.startsWith("on") || name === "value" || name === "style") Reflect.set(element, name, value ?? "");
+    // A handler's result is dropped, or a `false` would cancel the event.
+    if (typeof value === "function") Reflect.set(element, name, (/** @type {Event} */ event) => void value(event));
+    else if (/^(on|value$|style$)/.test(name)) Reflect.set(element, name, value ?? "");
     else if (value === null || value === undefined) element.removeAttribute(name);
     else if (typeof value === "boolean" && !name.startsWith("aria-")) element.toggleAttribute(name, value);
     else element.setAttribute(name, String(value));

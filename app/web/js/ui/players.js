@@ -38,7 +38,11 @@ export function plate(scene, number, role) {
     "div.plate",
     { "data-side": sideOf(number, scene), "aria-current": hasTurn },
     avatar(seat),
-    h("div", playerName(seat), h("small", role, h("span.total", signed(scene.table.totals[number])))),
+    h(
+      "div",
+      playerName(seat),
+      h("small", role, !scene.replaying && h("span.total", signed(scene.table.totals[number]), t(" pts", " 分"))),
+    ),
     state && h("span.state", state),
   );
 }

@@ -1,11 +1,11 @@
-/** @import { Problem } from "paizhuo" */
+/** @import { ProblemCode } from "paizhuo" */
 /** @import { Words } from "./language.js" */
 import { Refusal } from "../api/request.js";
 import { h, redraw } from "./dom.js";
 import { t } from "./language.js";
 
 /** The refusals that a player can run into. Any other shows the server's own `detail`.
- * @type {Partial<Record<Problem["code"], Words>>} */
+ * @type {Partial<Record<ProblemCode, Words>>} */
 const REFUSALS = {
   bad_token: ["That seat is no longer yours.", "这个座位已经不是你的了。"],
   not_found: ["There is no such table or round. Check the link.", "找不到这张牌桌或这一局，请检查链接。"],

@@ -33,7 +33,7 @@ export function createBoard() {
 }
 
 /** @param {number} count */
-const backs = (count) => h("div.fan", { style: `--count: ${count}` }, Array.from({ length: count }, cardBack));
+const backs = (count) => h("div.fan", Array.from({ length: count }, cardBack));
 
 /** @param {Api.DoudizhuRound} round @param {number} seat */
 function role(round, seat) {
@@ -51,7 +51,9 @@ function opponent(scene, seat) {
     "div.opponent",
     { "data-side": sideOf(seat, scene) },
     plate(scene, seat, role(scene.round, seat)),
-    scene.openHands ? fan(strongestFirst(scene.openHands[seat])) : h("div.stock", backs(count), h("b", size, count)),
+    scene.openHands
+      ? fan(strongestFirst(scene.openHands[seat]))
+      : h("div.stock", { style: `--count: ${count}` }, backs(count), h("b", size, count)),
   );
 }
 

@@ -51,4 +51,4 @@ export function card(id) {
 export const cardBack = () => h("span.card.back");
 
 /** Overlapping cards. @param {readonly string[]} cards */
-export const fan = (cards) => h("div.fan", { style: `--count: ${cards.length}` }, cards.map(card));
+export const fan = (cards) => h("div.fan", cards.map(card));

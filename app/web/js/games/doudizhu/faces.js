@@ -25,10 +25,10 @@ const PIPS = {
     [36, 70, 104],
     [53, 87],
   ],
-  9: [[32, 57, 83, 108], [70]],
+  9: [[26, 55, 85, 114], [70]],
   10: [
-    [32, 57, 83, 108],
-    [44, 96],
+    [26, 55, 85, 114],
+    [40.5, 99.5],
   ],
 };
 
@@ -72,12 +72,12 @@ function centre(rank, suit, colour) {
   const [outer, middle] = PIPS[rank];
   const places = [
     ...outer.flatMap((y) => [
-      [38.5, y],
-      [61.5, y],
+      [37.5, y],
+      [62.5, y],
     ]),
     ...middle.map((y) => [50, y]),
   ];
-  return places.map(([x, y]) => pip(suit, x, y, 0.82)).join("");
+  return places.map(([x, y]) => pip(suit, x, y, Number(rank) > 6 ? 0.72 : 0.86)).join("");
 }
 
 /** @param {string} rank @param {string} robe */

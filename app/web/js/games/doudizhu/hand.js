@@ -31,7 +31,7 @@ export class Hand {
     const props = {
       role: "group",
       "aria-label": t("Your hand", "你的手牌"),
-      style: `--count: ${cards.length}`,
+
       onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.#select([]),
     };
     return [

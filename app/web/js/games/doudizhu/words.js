@@ -2,7 +2,7 @@
 /** @import { Words } from "../../ui/language.js" */
 import { t } from "../../ui/language.js";
 
-/** @type {Record<Api.Play["kind"], Words>} */
+/** @type {Record<Api.PlayKind, Words>} */
 const KINDS = {
   single: ["Single", "单张"],
   pair: ["Pair", "对子"],

@@ -66,7 +66,7 @@ function compass(scene) {
     return h(
       "span.wind",
       { "data-side": sideOf(seat, scene), "aria-current": round.turn === seat },
-      t("ESWN"[wind], "東南西北"[wind]),
+      h("span", t("ESWN"[wind], "東南西北"[wind])),
     );
   });
   const isOthersTurn = round.turn !== null && round.turn !== round.seat;

@@ -68,8 +68,8 @@ function dots(number) {
 function bamboo(number) {
   if (number === 1) return BIRD;
   const half = number === 7 || number === 9 ? 15 : 22;
-  const stick = `<g stroke-linecap="round"><path d="M0 ${-half}V${half}" stroke="currentColor" stroke-width="11" stroke-linecap="butt"/>
-    <path d="M-5 ${-half}h10M-5 0h10M-5 ${half}h10" stroke="currentColor" stroke-width="7"/>
+  const stick = `<g stroke-linecap="round"><path d="M0 ${-half}V${half}" stroke="currentColor" stroke-width="13" stroke-linecap="butt"/>
+    <path d="M-6 ${-half}h12M-6 0h12M-6 ${half}h12" stroke="currentColor" stroke-width="7"/>
     <path d="M0 ${3 - half}V-4M0 4V${half - 3}" stroke="#fff" stroke-width="2.2"/></g>`;
   return marks(STICKS[number - 1], stick);
 }

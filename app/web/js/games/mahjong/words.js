@@ -15,7 +15,7 @@ export const REASONS = {
   concealedKong: ["Concealed kong", "暗杠"],
 };
 
-/** @type {Record<Api.WinningHand["patterns"][number], Words>} */
+/** @type {Record<Api.HandPattern, Words>} */
 export const PATTERNS = {
   heavenly: REASONS.heavenly,
   earthly: ["Earthly hand", "地胡"],
