@@ -14,7 +14,7 @@ from app.api.call import Call
 from app.api.peer_link import OWNER_HEADER, PASS_HEADER, PeerLink
 from app.api.problems import problem_reply
 from app.api.replies import Sendable
-from app.errors import MovedError, RefusedError
+from app.errors import MovedError, RefusedError, StartupError
 from app.store.leases import Leases
 from app.store.renewal import LEASE_SECONDS
 from app.tables.credentials import TABLE_ID
@@ -32,11 +32,17 @@ Answer = Callable[[], Awaitable[Sendable]]
 
 class Forwarder:
     def __init__(self, hall: Hall, leases: Leases) -> None:
+        try:
+            from app.api.peer_transport import PeerTransport
+        except ImportError:
+            raise StartupError("PostgreSQL needs the postgres extra: install paizhuo[postgres].") from None
+        self._new_transport = PeerTransport
         self.leases = leases
         self._hall = hall
         self._owners: OrderedDict[str, str] = OrderedDict()
         """Where tables were last found. It may be stale, since a server refuses tables that it does not own."""
         self._links: dict[str, PeerLink] = {}
+        self._draining: list[asyncio.Task[None]] = []
         leases.on_peer_gone = self._drop_link
 
     def admit(self, call: Call) -> None:
@@ -71,8 +77,8 @@ class Forwarder:
                 await asyncio.sleep(_RETRY_SECONDS)
 
     def close(self) -> None:
-        for link in self._links.values():
-            link.end_reads()
+        self._draining += [asyncio.create_task(link.drain()) for link in self._links.values()]
+        self._links.clear()
 
     async def _answer_peer(self, table_id: str, here: Answer) -> Sendable:
         # A table that is finished or free is for the server that was asked.
@@ -100,7 +106,7 @@ class Forwarder:
         if len(self._owners) > _OWNERS_REMEMBERED:
             self._owners.popitem(last=False)
         if owner not in self._links:
-            self._links[owner] = PeerLink(self.leases.peers[owner])
+            self._links[owner] = PeerLink(self.leases.peers[owner], self._new_transport())
         return self._links[owner]
 
     async def _read_owner(self, table_id: str) -> str | None:

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from functools import cache
 from urllib.parse import quote
 
 import httpx
@@ -30,46 +29,43 @@ _PASSED_ON = (b"authorization", b"last-event-id")
 _NOT_PASSED_BACK = (b"date", b"server", b"connection", b"transfer-encoding", OWNER_HEADER)
 _UNMARKED_STATUSES = (413, 429, 500, 503)
 """What a server may answer before it has looked for the table."""
-_SPARE_CONNECTIONS = 200
 _ANSWER_SECONDS = 10
-
-_tls_context = cache(httpx.create_ssl_context)
+_TIMEOUTS = {"timeout": {"connect": 1}}
 
 
 class PeerLink:
-    def __init__(self, peer: Peer) -> None:
+    def __init__(self, peer: Peer, transport: httpx.AsyncBaseTransport) -> None:
         self._peer = peer
-        self._url = httpx.URL(peer.url)
-        # One transport for each connection: a shared pool scans all its connections on every request.
-        self._spare: list[httpx.AsyncHTTPTransport] = []
+        self._transport = transport
         self._waits: dict[asyncio.Timeout, Call] = {}
         self._closed = self._warned = False
 
     async def forward(self, call: Call, table_id: str) -> Sendable:
         """Raises `MovedError` if it is safe to try again."""
+        request = self._request(call, table_id)
         metrics.PASSED_REQUESTS.inc()
-        transport = self._spare.pop() if self._spare else httpx.AsyncHTTPTransport(verify=_tls_context())
         polling = call.path.endswith("/events")
         seconds = _ANSWER_SECONDS + (call.services.settings.max_wait_seconds if polling else 0)
+        watcher = response = None
         try:
             async with self.waiting(call, seconds) as wait:
                 # A long poll whose caller has left would go on counting against the seat's streams.
                 watcher = asyncio.create_task(_end_on_disconnect(call, wait)) if polling else None
-                try:
-                    response = await transport.handle_async_request(self._request(call, table_id))
-                finally:
-                    if watcher:
-                        watcher.cancel()
+                response = await self._transport.handle_async_request(request)
                 headers = {name.lower(): value for name, value in response.headers.raw}
                 if OWNER_HEADER in headers and headers.get(b"content-type", b"").startswith(b"text/event-stream"):
-                    return _Relay(self, call, response, transport)
-                body = b"".join([chunk async for chunk in response.aiter_raw()])
+                    return _Relay(self, call, response)
+                async with contextlib.aclosing(response):
+                    body = b"" if response.status_code == 204 else await response.aread()
         except (httpx.TransportError, TimeoutError) as error:
-            await transport.aclose()
-            if watcher and watcher.done() and not watcher.cancelled():
+            if watcher and watcher.done():
                 raise RefusedError("unavailable", "The caller has left.") from None
-            raise self._failure(call, error) from None
-        await self.keep(transport)
+            if response is None and isinstance(error, httpx.ConnectError):
+                raise self._unreachable("no connection") from None
+            raise _unanswered(call) from None
+        finally:
+            if watcher:
+                watcher.cancel()
         if response.status_code == MISDIRECTED:
             raise MovedError("The table is moving to another server.")
         if OWNER_HEADER not in headers and response.status_code not in _UNMARKED_STATUSES:
@@ -81,46 +77,39 @@ class PeerLink:
     @contextlib.asynccontextmanager
     async def waiting(self, call: Call, seconds: float | None) -> AsyncIterator[asyncio.Timeout]:
         """Raises `TimeoutError` when the peer is gone: one that is paused would never hang up."""
-        async with asyncio.timeout(0 if self._closed else seconds) as wait:
+        if self._closed:
+            raise TimeoutError
+        async with asyncio.timeout(seconds) as wait:
             self._waits[wait] = call
             try:
                 yield wait
             finally:
                 del self._waits[wait]
 
-    async def keep(self, transport: httpx.AsyncHTTPTransport) -> None:
-        if self._closed or len(self._spare) >= _SPARE_CONNECTIONS:
-            await transport.aclose()
-        else:
-            self._spare.append(transport)
-
-    def end_reads(self) -> None:
-        for wait, call in self._waits.items():
-            if call.method == "GET":
-                _end(wait)
-
     async def close(self) -> None:
+        """The peer is gone."""
         self._closed = True
-        for wait in self._waits:
-            _end(wait)
-        while self._spare:
-            await self._spare.pop().aclose()
+        await self.drain()
+
+    async def drain(self) -> None:
+        """Ends the streams and polls. Changes get their answers first, unless the peer is gone."""
+        while self._waits:
+            for wait, call in self._waits.items():
+                if self._closed or call.method == "GET":
+                    _end(wait)
+            await asyncio.sleep(0.01)
+        await self._transport.aclose()
 
     def _request(self, call: Call, table_id: str) -> httpx.Request:
-        # h11 refuses to send the trailing spaces that uvicorn lets in.
-        headers = [(name, call.raw_headers[name].strip()) for name in _PASSED_ON if name in call.raw_headers]
+        headers = [(name, call.raw_headers[name]) for name in _PASSED_ON if name in call.raw_headers]
         headers.append((PASS_HEADER, f"{self._peer.key} {quote(call.address)} {table_id}".encode()))
-        target = f"{quote(call.path)}?{quote(call.query, safe='%&=+')}".encode()
-        extensions = {"target": target, "timeout": {"connect": 1}}
-        return httpx.Request(call.method, self._url, headers=headers, content=call.content, extensions=extensions)
-
-    def _failure(self, call: Call, error: Exception) -> RefusedError:
-        if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-            return self._unreachable("no connection")
-        if call.method not in ("POST", "DELETE") or call.path.endswith("/actions"):
-            return MovedError("The table's server does not answer.")
-        detail = "The table's server stopped answering, and may have made the change. Look, then try again."
-        return RefusedError("unavailable", detail)
+        # httpx would resolve "seats/..", and so ask the owner for another route.
+        path = quote(call.path).replace(".", "%2E")
+        url = f"{self._peer.url.rstrip('/')}{path}?{quote(call.query, safe='%&=+')}"
+        try:
+            return httpx.Request(call.method, url, headers=headers, content=call.content, extensions=_TIMEOUTS)
+        except httpx.InvalidURL:
+            raise RefusedError("too_large", "The URL is too long to pass to the table's server.") from None
 
     def _unreachable(self, cause: str) -> MovedError:
         if not self._warned:
@@ -136,7 +125,6 @@ class _Relay:
     link: PeerLink
     call: Call
     response: httpx.Response
-    transport: httpx.AsyncHTTPTransport
     moved: bool = True
 
     async def send_to(self, send: Send) -> None:
@@ -157,7 +145,6 @@ class _Relay:
             if watcher:
                 watcher.cancel()
             await self.response.aclose()
-            await self.link.keep(self.transport)
         await send({"type": "http.response.body"})
 
     async def _watch(self, wait: asyncio.Timeout) -> None:
@@ -170,6 +157,13 @@ class _Relay:
                     await self.call.disconnected()
                 break
         _end(wait)
+
+
+def _unanswered(call: Call) -> RefusedError:
+    if call.method not in ("POST", "DELETE") or call.path.endswith("/actions"):
+        return MovedError("The table's server does not answer.")
+    detail = "The table's server stopped answering, and may have made the change. Look, then try again."
+    return RefusedError("unavailable", detail)
 
 
 async def _end_on_disconnect(call: Call, wait: asyncio.Timeout) -> None:

@@ -44,6 +44,8 @@ def test_a_peer_gives_the_owners_own_answers(trio):
         ("GET", "", {"headers": {"Origin": "https://example.com"}}),
         ("GET", "/stream", {"headers": {"Last-Event-ID": "x"}}),
         ("GET", "/rounds/1", {}),
+        ("DELETE", "/seats/%2E%2E", {"headers": table.host.headers}),
+        ("GET", "", {"headers": {b"Authorization": b"Bearer \xff\t\xe4"}}),
         ("POST", "/seats", {"json": {"name": "小明"}}),
         ("POST", "/actions", {"headers": bearer, "content": b"{"}),
     ]:
