@@ -127,7 +127,7 @@ def main() -> None:
     if rows:
         print_table(
             f"Doudizhu tables, each {pace}. Held: it keeps that pace with p99 under {P99_LIMIT_MS} ms. "
-            "The last two columns are times from a restart after kill -9.",
+            f"The last two columns are times from a restart after kill -9. {processes.describe_python()}.",
             rows,
         )
     if "bots" in options.parts:

@@ -97,8 +97,14 @@ def medians(runs: list[Row]) -> Row:
     return {"moves/s": row["moves/s"], "range": f"{min(values['moves/s']):,.0f}–{max(values['moves/s']):,.0f}", **row}
 
 
+def runtime(contender: Contender) -> str | None:
+    if contender.program == "boardgame":
+        return processes.describe_node()
+    return None if contender.running else processes.describe_python(contender.checkout)
+
+
 def report(runs: dict[Contender, list[Row]], options: argparse.Namespace) -> None:
-    rows = [{"server": contender.title, **medians(found)} for contender, found in runs.items()]
+    rows = [{"server": each.title, **medians(found), "runs on": runtime(each)} for each, found in runs.items()]
     print_table(f"{options.tables} tables; medians of {options.runs} alternating runs of {options.seconds:g} s.", rows)
     first, *others = rows
     ratios = [

@@ -5,7 +5,6 @@ import contextlib
 import http.client
 import itertools
 import json
-import os
 import statistics
 import sys
 import time
@@ -91,13 +90,13 @@ def main() -> None:
         originals = list(itertools.chain(*finished.short.values()))
         with_logs = archive.copy_tables(url, originals, options.stored, options.log_seconds)
         gigabytes = Path(url.removeprefix("sqlite:///")).stat().st_size / 1e9
-        os.sync()
         progress(f"timing with {options.stored:,} stored")
         many = survey(url, finished, options)
     print_table(
         f"With {len(originals) + 1} finished tables, and (stored) with {options.stored:,} listed copies of them more, "
         f"half of each game; {with_logs:,} of the copies have their logs. "
-        f"The file has {gigabytes:.1f} GB, and was just written, so the system may have it cached.",
+        f"The file has {gigabytes:.1f} GB, and was just written, so the system may have it cached. "
+        f"{processes.describe_python()}.",
         [
             {"request": name, **row, **{f"stored: {key}": many[name][key] for key in row if key != "kB"}}
             for name, row in few.items()

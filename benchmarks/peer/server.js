@@ -1,4 +1,4 @@
-// Singles-only Doudizhu on boardgame.io, as cheap as it can be made: `node server.js PORT [POSTGRESQL_URL]`.
+// Singles-only Doudizhu on boardgame.io, as cheap as it can be made: `node server.js [POSTGRESQL_URL] PORT`.
 // A card is a number from 0 to 53. There are no combinations, hints, scores, clocks or undo history.
 
 const { INVALID_MOVE } = require("boardgame.io/core");
@@ -19,25 +19,29 @@ const doudizhu = {
     return { hands, bottom: deck.slice(51), landlord: null, toBeat: null, passes: 0 };
   },
 
+  // Quicker than calling `events.endTurn` and `events.endGame` from the moves.
+  turn: { maxMoves: 1 },
+  endIf: ({ G, ctx }) => (G.hands.some((hand) => !hand.length) ? { winner: ctx.currentPlayer } : undefined),
+
   moves: {
-    bid({ G, playerID }) {
-      if (G.landlord !== null) return INVALID_MOVE;
-      G.landlord = playerID;
-      G.hands[playerID] = sorted([...G.hands[playerID], ...G.bottom]);
+    bid: {
+      noLimit: true,
+      move({ G, playerID }) {
+        if (G.landlord !== null) return INVALID_MOVE;
+        G.landlord = playerID;
+        G.hands[playerID] = sorted([...G.hands[playerID], ...G.bottom]);
+      },
     },
     // These two return the next state, which is quicker than changing Immer's draft.
-    play({ G: draft, playerID, events }, card) {
+    play({ G: draft, playerID }, card) {
       const G = original(draft);
       const hand = G.hands[playerID];
       if (!hand.includes(card) || (G.toBeat !== null && rank(card) <= rank(G.toBeat))) return INVALID_MOVE;
-      if (hand.length === 1) events.endGame({ winner: playerID });
-      else events.endTurn();
       return { ...G, hands: G.hands.with(playerID, hand.toSpliced(hand.indexOf(card), 1)), toBeat: card, passes: 0 };
     },
-    pass({ G: draft, events }) {
+    pass({ G: draft }) {
       const G = original(draft);
       if (G.toBeat === null) return INVALID_MOVE;
-      events.endTurn();
       return G.passes ? { ...G, toBeat: null, passes: 0 } : { ...G, passes: 1 };
     },
   },
@@ -51,6 +55,6 @@ const doudizhu = {
   }),
 };
 
-const [port, databaseUrl] = process.argv.slice(2);
+const [port, databaseUrl] = process.argv.slice(2).reverse();
 const db = databaseUrl && new (require("bgio-postgres").PostgresStore)(databaseUrl, { logging: false });
 Server({ games: [doudizhu], origins: [Origins.LOCALHOST], db }).run({ port: { host: "127.0.0.1", port: Number(port) } });

@@ -4,6 +4,7 @@ import contextlib
 import http.client
 import os
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -15,7 +16,6 @@ from pathlib import Path
 import psutil
 
 from tests.support.postgres import Postgres
-from tests.support.server import free_port
 
 CHECKOUT = Path(__file__).parents[2]
 PEER = CHECKOUT / "benchmarks" / "peer"
@@ -26,6 +26,14 @@ DATABASE_CORE = _CORES[len(_CORES) // 2]
 """The load's core, unless there is a third."""
 
 START_SECONDS = 120
+PYTHON = os.environ.get("BENCHMARK_PYTHON", sys.executable)
+"""What our servers run under."""
+
+_DESCRIBE_PYTHON = """
+import platform, sysconfig
+optimised = "--enable-optimizations" in sysconfig.get_config_var("CONFIG_ARGS")
+print("Python", platform.python_version(), "with PGO" if optimised else "without PGO")
+"""
 
 
 def run_tidily(main: Callable[[], None]) -> None:
@@ -61,7 +69,7 @@ def cpu_seconds(pid: int) -> float:
     return total
 
 
-@dataclass
+@dataclass(eq=False)
 class Running:
     port: int
     pid: int
@@ -80,6 +88,13 @@ class Running:
                 raise ConnectionError(f"GET {path}: {response.status}")
             return response.read()
 
+    def answers(self, path: str) -> bool:
+        try:
+            self.get(path)
+        except ConnectionError:
+            return False
+        return True
+
     def metric(self, name: str) -> float:
         lines = self.get("/metrics").decode().splitlines()
         return next(float(line.split()[1]) for line in lines if line.startswith(f"{name} "))
@@ -89,45 +104,62 @@ class Running:
 
 
 @contextlib.contextmanager
-def _serve(command: Sequence[str], port: int, health: str, folder: Path, **variables: str) -> Iterator[Running]:
-    """The server ends by SIGKILL."""
+def _reserved_port() -> Iterator[int]:
+    """A server can listen on it, but the system hands it to nobody else while that server is starting."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
+@contextlib.contextmanager
+def _serve(command: Sequence[str], health: str, folder: Path, **variables: str) -> Iterator[Running]:
+    """The command gets its port as the last argument, and ends by SIGKILL."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PAIZHUO_")} | variables
-    launched_at = time.perf_counter()
-    with on_core(SERVER_CORE):
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=sys.stderr)
-    try:
-        running = Running(port, process.pid, launched_at)
-        while not running.seconds_to_start:
-            try:
-                running.get(health)
-                running.seconds_to_start = time.perf_counter() - launched_at
-            except ConnectionError:
+    with _reserved_port() as port:
+        launched_at = time.perf_counter()
+        with on_core(SERVER_CORE):
+            process = subprocess.Popen([*command, str(port)], cwd=folder, env=environment, stdout=sys.stderr)
+        try:
+            running = Running(port, process.pid, launched_at)
+            while not running.answers(health):
                 if process.poll() is not None or time.perf_counter() > launched_at + START_SECONDS:
                     sys.exit(f"This server did not start: {' '.join(command)}")
                 time.sleep(0.01)
-        yield running
-    finally:
-        process.kill()
-        process.wait()
+            running.seconds_to_start = time.perf_counter() - launched_at
+            yield running
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _python_of(checkout: Path) -> str:
+    own = checkout.absolute() / ".venv" / "bin" / "python"
+    return str(own) if checkout != CHECKOUT and own.exists() else PYTHON
+
+
+def describe_python(checkout: Path = CHECKOUT) -> str:
+    return subprocess.check_output([_python_of(checkout), "-c", _DESCRIBE_PYTHON], text=True).strip()
+
+
+def describe_node() -> str:
+    return "Node " + subprocess.check_output(["node", "--version"], text=True).strip().removeprefix("v")
 
 
 def paizhuo(database_url: str, checkout: Path = CHECKOUT) -> contextlib.AbstractContextManager[Running]:
     """Default settings, apart from rate limits and the line that it logs at start."""
-    port = free_port()
-    command = [sys.executable, "-m", "app", "serve", "--port", str(port), "--database", database_url]
-    return _serve(command, port, "/healthz", checkout, PAIZHUO_RATE_LIMIT="off", PAIZHUO_LOG_LEVEL="warning")
+    command = [_python_of(checkout), "-m", "app", "serve", "--database", database_url, "--port"]
+    return _serve(command, "/healthz", checkout, PAIZHUO_RATE_LIMIT="off", PAIZHUO_LOG_LEVEL="warning")
 
 
 def floor() -> contextlib.AbstractContextManager[Running]:
-    port = free_port()
-    return _serve([sys.executable, "-m", "benchmarks.rig.floor", str(port)], port, "/healthz", CHECKOUT)
+    return _serve([PYTHON, "-m", "benchmarks.rig.floor"], "/healthz", CHECKOUT)
 
 
 def boardgame(*database_url: str) -> contextlib.AbstractContextManager[Running]:
     if not (PEER / "node_modules").is_dir():
         subprocess.run(["npm", "ci", "--ignore-scripts"], cwd=PEER, stdout=sys.stderr, check=True)
-    port = free_port()
-    return _serve(["node", "server.js", str(port), *database_url], port, "/games", PEER, NODE_ENV="production")
+    return _serve(["node", "server.js", *database_url], "/games", PEER, NODE_ENV="production")
 
 
 @contextlib.contextmanager

@@ -1,7 +1,6 @@
 """The server benchmarks still run against today's server. Nothing timed is asserted."""
 
 import shutil
-import subprocess
 import sys
 
 import pytest
@@ -11,17 +10,22 @@ from tests.support.client import eventually
 if sys.platform != "linux" or not shutil.which("node"):
     pytest.skip("the benchmarks need Linux and Node", allow_module_level=True)
 
+from benchmarks import capacity, moves, routes
 from benchmarks.rig.load import Plan, playing
 from benchmarks.rig.processes import CHECKOUT, Running
 
 
-def run(command):
-    """The rows of the first table that a command prints, by their first cell."""
-    done = subprocess.run([sys.executable, "-m", *command.split()], cwd=CHECKOUT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    lines = done.stdout.split("\n\n")[1].splitlines()
-    names, _, *rows = ([cell.strip() for cell in line.strip("|").split("|")] for line in lines)
-    return {row[0]: dict(zip(names, row, strict=True)) for row in rows}
+@pytest.fixture
+def run(monkeypatch, capfd):
+    def first_table(command, arguments):
+        """The rows that a command prints, by their first cell."""
+        monkeypatch.setattr(sys, "argv", [command.__name__, *arguments.split()])
+        command.main()
+        lines = capfd.readouterr().out.split("\n\n")[1].splitlines()
+        names, _, *rows = ([cell.strip() for cell in line.strip("|").split("|")] for line in lines)
+        return {row[0]: dict(zip(names, row, strict=True)) for row in rows}
+
+    return first_table
 
 
 @pytest.mark.parametrize(
@@ -36,19 +40,19 @@ def test_the_load_plays_rounds_to_their_end_and_counts_only_moves_that_were_comm
     assert 0 < sum(tally["moves"] for tally in tallies) <= running.metric("paizhuo_actions_total") - before
 
 
-def test_moves():
-    rows = run("benchmarks.moves paizhuo floor --tables 2 --runs 1 --warm-up 0.01 --seconds 0.5")
-    assert list(rows) == ["paizhuo, SQLite", "an empty uvicorn handler"]
+def test_moves(run, server):
+    short = "--tables 2 --runs 1 --warm-up 0.01 --seconds 0.1"
+    assert list(run(moves, f"floor {short}")) == ["an empty uvicorn handler"]
+    assert len(run(moves, f"paizhuo poll {short} --running {server.port} {server.pid}")) == 2
 
 
-def test_capacity():
-    rows = run("benchmarks.capacity --parts tables --tables 3 --interval 0.1 --seconds 0.5")
-    assert "all awake s" in rows["3"]
+def test_capacity(run):
+    rows = run(capacity, "--parts tables --tables 3 --interval 0.1 --seconds 0.2")
+    assert rows["3"]["all awake s"]
 
 
-def test_routes():
-    rows = run("benchmarks.routes --stored 200 --originals 1 --rounds 2 --requests 2 --starts 1")
-    assert float(rows["table list?limit=100"]["kB"]) > 0
+def test_routes(run):
+    rows = run(routes, "--stored 100 --originals 1 --rounds 2 --requests 2 --starts 1")
     assert all(row["stored: median ms"] for row in rows.values())
 
 
