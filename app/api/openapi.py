@@ -40,10 +40,7 @@ _FOR_ANYONE = ("getTable", "streamEvents", "getEvents")
 _FOR_A_SEAT = (*_FOR_ANYONE, "act", "getAdvice", "ready", "setAutoplay")
 _LINKS: dict[str, dict[str, dict[str, str]]] = {
     "createTable": {name: {"id": "$response.body#/id"} for name in (*_FOR_ANYONE, "joinTable", "addBot", "endTable")},
-    "listTables": {
-        "joinTable": {"id": "$response.body#/tables/0/id"},
-        "listTables": {"cursor": "$response.body#/nextCursor"},
-    },
+    "listTables": {"listTables": {"cursor": "$response.body#/nextCursor"}},
     "joinTable": dict.fromkeys(_FOR_A_SEAT, _SAME_TABLE)
     | {"leaveSeat": _SAME_TABLE | {"seat": "$response.body#/seat"}},
     "quickMatch": {name: {"id": "$response.body#/tableId"} for name in _FOR_A_SEAT},

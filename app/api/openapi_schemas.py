@@ -27,7 +27,7 @@ def tidy_schemas(document: dict[str, Any], operations: Iterable[dict[str, Any]])
     for name, schema in schemas.items():
         schema["title"] = name
         _settle_defaults(schema)
-    fields = [(owner, *field) for owner, schema in schemas.items() for field in schema.get("properties", {}).items()]
+    fields = [(owner, name, field) for owner in schemas for name, field in schemas[owner].get("properties", {}).items()]
     fields += [("", parameter["name"], parameter["schema"]) for parameter in parameters]
     for node in _objects([document["paths"], [schema for _, _, schema in fields]]):
         # Generators name a type after each title, and pydantic's titles only repeat the field names.
