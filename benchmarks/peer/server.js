@@ -57,4 +57,7 @@ const doudizhu = {
 
 const [port, databaseUrl] = process.argv.slice(2).reverse();
 const db = databaseUrl && new (require("bgio-postgres").PostgresStore)(databaseUrl, { logging: false });
-Server({ games: [doudizhu], origins: [Origins.LOCALHOST], db }).run({ port: { host: "127.0.0.1", port: Number(port) } });
+Server({ games: [doudizhu], origins: [Origins.LOCALHOST], db })
+  .run({ port: { host: "127.0.0.1", port: Number(port) } })
+  // As long as paizhuo's. Node's 5 s would close the lobby's connections between rounds.
+  .then(({ appServer }) => (appServer.keepAliveTimeout = 75_000));
