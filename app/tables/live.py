@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import structlog
 
-from app.errors import MovedError, RefusedError
+from app.errors import DamagedError, MovedError, RefusedError
 from app.store.ownership import Owner
 from app.tables import pacing, persistence, play, seating, views
 from app.tables.bots import Question
@@ -52,9 +52,10 @@ class LiveTable:
     async def change(self, command: Callable[[Table, float], T]) -> T:
         """Runs a command, then commits and publishes whatever it did."""
         async with self._lock:
-            if self._retired:
+            if not self._retired:
+                self._hall.check_ownership()
+            elif not (self._table and self._table.state.status == "finished"):
                 return await self._hall.table(self.id).change(command)
-            self._hall.check_ownership()
             table = self._table or await self._load()
             self.used_at = now = time.time()
             try:
@@ -91,7 +92,7 @@ class LiveTable:
         self._carry_on(table)
 
     def retire(self) -> None:
-        """Leaves memory. A request that still holds this object is passed to its successor."""
+        """Leaves memory. A request that still holds this object is passed to its successor, unless it is finished."""
         self._retired = True
         self._hall.remove(self)
         self._listeners.finish()
@@ -102,7 +103,8 @@ class LiveTable:
         try:
             table, owner = await self._hall.loader.load(self.id)
         except RefusedError as refusal:
-            if self._published_seq is None or refusal.code == "not_found" or type(refusal) is not RefusedError:
+            gone = refusal.code == "not_found" or isinstance(refusal, MovedError | DamagedError)
+            if gone or self._published_seq is None:
                 self.retire()
             raise
         if self._retired:

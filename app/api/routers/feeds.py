@@ -125,8 +125,9 @@ async def get_events(call: Call, id: TableId, query: Annotated[EventsQuery, Quer
             return None
         return history
 
+    live = call.hall.table(id)
     with contextlib.ExitStack() as cleanup:
-        while (history := await call.hall.table(id).read(look)) is None:
+        while (history := await live.read(look)) is None:
             await news.wait(call, query.wait_seconds)
             patient = False
             if call.hall.closing:
