@@ -20,6 +20,8 @@ _ENTRIES = (
     .where(LogRow.table_id == bindparam("id"), LogRow.seq.between(bindparam("first"), bindparam("last")))
     .order_by(LogRow.seq)
 )
+_USUAL_GAP = 12
+"""Most readers are only a few entries behind."""
 _LAST_SEQ = 2**31 - 1
 
 
@@ -86,7 +88,7 @@ def entries_near(
     """Bisects a log whose early entries come first. Gives `count` entries or more from the first that is not early."""
     low, high = 0, last
     while high - low > count:
-        middle = (low + high) // 2
+        middle = last - _USUAL_GAP if high - low == last else (low + high) // 2
         if is_early(entries(connection, table_id, middle, middle)[0]):
             low = middle + 1
         else:

@@ -14,7 +14,7 @@ import httpx
 
 # Forking from a process that has done the imports makes a start several times quicker.
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(["pytest", "tests.support.server", "app.cli"])
+_processes.set_forkserver_preload(["pytest", "tests.support.server", "app.cli", "app.api.peer_transport"])
 
 
 def free_port():
