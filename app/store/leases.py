@@ -103,9 +103,9 @@ class Leases:
         self._tasks = [asyncio.create_task(self._keep_reviewing()), asyncio.create_task(self._watch_lease())]
 
     def current(self) -> Owner:
-        if not self.held:
+        if (lease := self._lease) is None or not lease.held:
             raise FencedError("the lease may have run out")
-        return self._name(self._lapses)
+        return lease.name
 
     def claim(self, connection: Connection, table_ids: Collection[str]) -> tuple[Owner, Collection[str]]:
         owner = self.current()
@@ -147,9 +147,6 @@ class Leases:
                 with contextlib.suppress(SQLAlchemyError):  # The lock ends with the connection.
                     await self._execute(_END_TURN, name=name)
 
-    def _name(self, lapses: int) -> str:
-        return f"{self._process}.{lapses}"
-
     def _name_session(self, _dialect: object, _record: object, _args: object, parameters: dict[str, Any]) -> None:
         parameters["application_name"] = self._process
 
@@ -190,7 +187,7 @@ class Leases:
         if self._lapses:
             self._engine.dispose()
             await self._execute(_END_OWN_SESSIONS, process=self._process)
-        name, former = self._name(self._lapses), self._name(self._lapses - 1)
+        name, former = f"{self._process}.{self._lapses}", f"{self._process}.{self._lapses - 1}"
 
         def begin() -> Renewal:
             asked_at = time.monotonic()

@@ -1,5 +1,6 @@
 import contextlib
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -13,13 +14,23 @@ from tests.support.load import Load
 from tests.support.server import free_port
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
-SITE = Path(__file__).parents[2] / "deploy" / "nginx-cluster.conf"
+DEPLOY = Path(__file__).parents[2] / "deploy"
+
+
+def combined_site():
+    """The two files, put together as the second one says."""
+    single, several = (DEPLOY / "nginx.conf").read_text(), (DEPLOY / "nginx-cluster.conf").read_text()
+    added = "".join(re.findall(r"^#(     .*\n)", several, re.MULTILINE))
+    return several + re.sub(r"upstream paizhuo \{.*?\}", "", single, flags=re.DOTALL).replace(
+        "server {", f"server {{{added}"
+    )
 
 
 @contextlib.contextmanager
 def balancer(folder, servers):
     port = free_port()
-    site = SITE.read_text().replace("listen 80;", f"listen 127.0.0.1:{port};")
+    site = re.sub(r"listen .*;", f"listen 127.0.0.1:{port};", combined_site())
+    site = re.sub(r"ssl_.*;", "", site).replace("/var/log/nginx/", "")
     for number, server in enumerate(servers, 8001):
         site = site.replace(f":{number} ", f":{server.port} ")
     paths = "".join(f"{kind}_temp_path temp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
