@@ -1,4 +1,4 @@
-"""For a longer run: FUZZ_EXAMPLES=300 FUZZ_SEED=2 pytest -s --timeout 0 tests/api/test_schemathesis.py"""
+"""For a longer run: FUZZ_SECONDS=400 FUZZ_SEED=2 pytest -s --timeout 0 tests/api/test_schemathesis.py"""
 
 import os
 import subprocess
@@ -21,16 +21,17 @@ CHECKS = (
 
 def test_no_server_error_and_no_reply_outside_the_document(start_server, tmp_path):
     server, log = start_server(max_wait_seconds=0.05), tmp_path / "replies.log"
-    examples = os.environ.get("FUZZ_EXAMPLES")
     options = {
         "--checks": ",".join(CHECKS),
-        "--phases": "examples,coverage,fuzzing,stateful" if examples else "examples,fuzzing,stateful",
-        "--max-examples": examples or "10",
+        "--phases": "examples,fuzzing,stateful",
+        "--max-examples": "10",
         "--seed": os.environ.get("FUZZ_SEED", "1"),
         "--generation-database": "none",
         "--suppress-health-check": "all",
         "--request-timeout": "60",
     }
+    if seconds := os.environ.get("FUZZ_SECONDS"):
+        options |= {"--phases": "examples,coverage,fuzzing,stateful", "--max-examples": "50", "--max-time": seconds}
     environment = {
         "SCHEMATHESIS_HOOKS": "tests.api.schemathesis_hooks",
         "PYTHONPATH": str(Path(__file__).parents[2]),
