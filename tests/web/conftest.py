@@ -1,22 +1,35 @@
 import pytest
 
+DESKTOP = {"locale": "en-US", "reduced_motion": "reduce", "viewport": {"width": 1000, "height": 640}}
+
+
+@pytest.fixture(scope="module")
+def profiles(browser):
+    """Browser contexts by their options. A new one costs seconds, so tests share them and clear up after."""
+    return {}
+
 
 @pytest.fixture
-def open_page(browser, server):
-    """Opens a page in a profile of its own. An uncaught error, or anything that the CSP blocks, fails the test."""
-    contexts, faults = [], []
+def open_page(browser, profiles, server):
+    """An uncaught error in a page, or anything that its Content-Security-Policy blocks, fails the test."""
+    pages, faults = [], []
 
     def open_one(origin=server.url, **options):
-        defaults = {"locale": "en-US", "reduced_motion": "reduce", "viewport": {"width": 1000, "height": 640}}
-        contexts.append(browser.new_context(base_url=f"{origin}/", **(defaults | options)))
-        page = contexts[-1].new_page()
+        options = DESKTOP | options | {"base_url": f"{origin}/"}
+        if repr(options) not in profiles:
+            profiles[repr(options)] = browser.new_context(**options)
+            profiles[repr(options)].new_page()  # Keeps the window open between tests.
+        page = profiles[repr(options)].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        pages.append(page)
         return page
 
     yield open_one
-    for context in contexts:
-        context.close()
+    for page in pages:
+        if not page.is_closed():
+            page.evaluate("localStorage.clear()")
+            page.close()
     assert not faults
 
 

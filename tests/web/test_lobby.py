@@ -33,7 +33,7 @@ def test_one_click_starts_a_game_and_nothing_comes_from_another_host(page, serve
     page.goto("?api=http://127.0.0.1:1#/")
     button(page.get_by_role("region", name="Mahjong"), "Play against bots").click()
     expect(page.locator(".hand button")).to_have_count(14)
-    button(page, "Ask the bot").click()
+    button(page, "Advice").click()
     expect(page.locator(".hand [aria-pressed=true], .toast")).to_have_count(1)
     assert [url for url in urls if not url.startswith((f"{server.url}/", "data:"))] == []
 
@@ -46,7 +46,7 @@ def test_one_click_starts_a_game_and_nothing_comes_from_another_host(page, serve
 
 
 def test_a_host_invites_a_guest_whose_name_stays_text(open_page, api):
-    host, guest = open_page(), open_page()
+    host, guest = open_page(), open_page(locale="en-GB")
     host.goto("")
     button(host, "Create a table").first.click()
     host.get_by_label("List it in the lobby").check()

@@ -107,12 +107,12 @@ def test_doudizhu_offers_only_what_the_hint_does(page, api):
     expect(button(page, "Leave")).to_be_visible()
     right, left = table.join(), table.join()
     choices = page.locator(".controls button")
-    expect(choices).to_contain_text(["Bid 1", "Bid 2", "Bid 3", "Pass", "Ask the bot"])
+    expect(choices).to_contain_text(["Bid 1", "Bid 2", "Bid 3", "Pass", "Advice"])
     button(page, "Bid 3").click()
     for peasant in (right, left):
         ok(peasant.act({"type": "pass"}, peasant.wait_for("hint")["id"]))
 
-    expect(choices).to_have_text([re.compile(f"^{name}") for name in ("Hint", "Play", "Ask the bot")])
+    expect(choices).to_have_text([re.compile(f"^{name}") for name in ("Hint", "Play", "Advice")])
     held = Counter(card.split("-")[-1] for card in deck[17:51])
     assert numbers(page.locator(".counter dd")) == [held[rank] for rank in ("BJ", "SJ", *DOUDIZHU_RANKS[::-1])]
     for rank in "345":

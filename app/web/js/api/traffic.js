@@ -3,6 +3,7 @@
 /** @typedef {{ number: number, kind: "request" | "event", title: string, status?: number, data: unknown }} Entry */
 
 const KEPT = 200;
+const SECRETS = ["token", "hostToken", "streamUrl"];
 let count = 0;
 
 export const traffic = { entries: /** @type {Entry[]} */ ([]), onchange() {} };
@@ -14,6 +15,6 @@ export function record(entry) {
 }
 
 /** JSON without its tokens and keys, since the panel ends up in screenshots. @param {unknown} data */
-export function redacted(data) {
-  return JSON.stringify(data, (name, value) => (["token", "hostToken", "streamUrl"].includes(name) ? "…" : value), 2);
+export function redacted(data, indent = 0) {
+  return JSON.stringify(data, (name, value) => (SECRETS.includes(name) ? "…" : value), indent);
 }

@@ -31,5 +31,5 @@ export function adviceButton({ advise }, show) {
     if (words) toast(t(`The bot's choice: ${words}`, `电脑建议：${words}`));
     redraw();
   }
-  return advise && keyButton("button.quiet", "B", { onclick }, t("Ask the bot", "问电脑"));
+  return advise && keyButton("button.quiet", "B", { onclick }, t("Advice", "建议"));
 }

@@ -18,6 +18,12 @@ import { mahjong } from "./mahjong/index.js";
  */
 
 /**
+ * It remembers what the player has selected.
+ * @template {Api.Round} [R=Api.Round]
+ * @typedef {{ draw(scene: Scene<R>): Content }} Board
+ */
+
+/**
  * The viewer's open hint.
  * @typedef {object} Question
  * @property {Api.HintEvent} hint
@@ -36,7 +42,7 @@ import { mahjong } from "./mahjong/index.js";
  *   deck: readonly string[],
  *   cover: string[],
  *   show(pieces: readonly string[]): Content,
- *   createBoard(): { draw(scene: Scene<R>): Content },
+ *   createBoard(): Board<R>,
  *   describe(action: Api.Option): string,
  *   shout(action: Api.Option): string | false,
  *   headline(result: D): string,

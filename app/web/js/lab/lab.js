@@ -107,15 +107,16 @@ function seatView({ seat, view, hint, lines }, answer) {
   return h(
     "section.bench",
     { "aria-label": seatName(seat), "aria-current": view.hint !== null },
-    h("h2", seatName(seat), round.pending && h("small", t("Waiting for the others…", "等待其他玩家…"))),
-    h("div.melds", round.melds[seat].map(meldRow), h("span.tiles", round.hand?.map(held))),
+    h("h2", seatName(seat)),
     h(
       "div.answers",
+      round.pending && h("small", t("Waiting for the others…", "等待其他玩家…")),
       claims.map((option) => h(view.hint ? "button.primary" : "button", { onclick: answer(option) }, describe(option))),
       claims.length > 0 &&
         !view.hint &&
         h("small.muted", t("The hint has closed. Try it anyway.", "提示已失效，可以试试再发。")),
     ),
+    h("div.melds", round.melds[seat].map(meldRow), h("span.tiles", round.hand?.map(held))),
     h(
       "ol.lines",
       lines.map((line) => h("li", { "data-type": line.type }, brief(line))),

@@ -94,7 +94,7 @@ export function createDialog() {
       ]),
       game === "doudizhu" && [
         choice("bidding", t("Bidding", "叫牌"), [
-          ["points", t("1, 2 or 3 points", "叫分")],
+          ["points", t("Points", "叫分")],
           ["rob", t("Call and rob", "抢地主")],
         ]),
         choice("maxMultiplier", t("Multiplier cap", "封顶"), [[null, t("None", "不封顶")], [8], [16], [32]]),
@@ -106,7 +106,7 @@ export function createDialog() {
       h(
         "label",
         t("Seed", "随机种子"),
-        h("input", { name: "seed", maxlength: 256, placeholder: t("None: secret deals", "留空则保密发牌") }),
+        h("input", { name: "seed", maxlength: 256, placeholder: t("Secret deals", "留空则保密") }),
       ),
       game === "doudizhu" && tick("doubling", t("Players may double", "允许加倍")),
       tick("advice", t("Players may ask the bot", "允许问电脑")),

@@ -1,6 +1,6 @@
 // A live table: the board, and whatever lies over it.
 /** @import * as Api from "paizhuo" */
-/** @import { Scene } from "../games/index.js" */
+/** @import { Board, Scene } from "../games/index.js" */
 /** @import { Screen } from "../main.js" */
 import { GAMES } from "../games/index.js";
 import { attempt } from "../ui/attempt.js";
@@ -19,8 +19,8 @@ const TITLE = document.title;
 /** @param {string} id @returns {Screen} */
 export function openTable(id) {
   const visit = new Visit(id);
-  /** @type {{ draw(scene: Scene): import("../ui/dom.js").Content } | undefined} */
-  let board;
+  /** Each round has a board of its own, so no selection carries over. @type {Board[]} */
+  const boards = [];
   /** The round whose settlement was moved aside, to look at the table. */
   let peekingAt = 0;
 
@@ -41,7 +41,7 @@ export function openTable(id) {
       deadline,
       question,
     };
-    board ??= GAMES[table.game].createBoard();
+    const board = (boards[table.roundNumber] ??= GAMES[table.game].createBoard());
     const isPeeking = peekingAt === table.roundNumber;
     const peek = () => {
       peekingAt = isPeeking ? 0 : table.roundNumber;
@@ -66,7 +66,7 @@ export function openTable(id) {
 
   return {
     close() {
-      visit.stop();
+      visit.end();
       document.title = TITLE;
     },
     tools: () => (visit.table ? tools(visit, visit.table) : []),

@@ -66,10 +66,10 @@ function entryView(entry) {
       h(
         "span",
         redacted(data)
-          .replace(/\s*\n\s*/g, " ")
+          .replace(/^{"id":\d+,"type":"\w+",/, "{")
           .slice(0, 160),
       ),
     ),
-    unfolded.has(entry) && h("pre", redacted(data)),
+    unfolded.has(entry) && h("pre", redacted(data, 2)),
   );
 }

@@ -19,7 +19,8 @@ export class Visit {
   /** The latest actions to happen before the visitor's eyes. @type {{ id: number, uses: Api.Use[] } | undefined} */
   news;
   isOnline = true;
-  stop = () => {};
+  #unfollow = () => {};
+  #isOver = false;
   #token = "";
   #answeredId = 0;
   #arrivalId = Infinity;
@@ -32,13 +33,19 @@ export class Visit {
     this.#follow();
   }
 
+  end() {
+    this.#isOver = true;
+    this.#unfollow();
+  }
+
   #follow() {
+    this.#unfollow();
+    if (this.#isOver) return;
     const { seated, lastDealId = 0 } = recall(this.id);
-    this.stop();
     this.#token = seated?.token ?? "";
     [this.#answeredId, this.#arrivalId] = [0, Infinity];
     // A seat reads on from its last deal, so that it witnesses every hand that it is dealt.
-    this.stop = follow(this.id, seated, seated && lastDealId, {
+    this.#unfollow = follow(this.id, seated, seated && lastDealId, {
       onView: (table) => {
         this.table = table;
         this.#arrivalId = Math.min(this.#arrivalId, table.lastEventId);
@@ -107,8 +114,13 @@ export class Visit {
 
   /** @param {number} seat */
   async leave(seat) {
-    await api.leaveSeat(this.id, this.#token, seat);
-    this.stop();
+    this.#unfollow(); // Leaving closes the stream, which would look like being removed.
+    try {
+      await api.leaveSeat(this.id, this.#token, seat);
+    } catch (error) {
+      this.#follow();
+      throw error;
+    }
     forgetSeat(this.id);
     location.assign("#/");
   }

@@ -77,8 +77,10 @@ function update(element, before, after) {
     if (name === "key" || value === before[name]) continue;
     // A handler's result is dropped, or a `false` would cancel the event.
     if (typeof value === "function") Reflect.set(element, name, (/** @type {Event} */ event) => void value(event));
-    else if (/^(on|value$|style$)/.test(name)) Reflect.set(element, name, value ?? "");
-    else if (value === null || value === undefined) element.removeAttribute(name);
+    else if (/^(on|value$|style$)/.test(name)) {
+      // Writing an input's own text back would break off a word being typed in an IME.
+      if (Reflect.get(element, name) !== value) Reflect.set(element, name, value ?? "");
+    } else if (value === null || value === undefined) element.removeAttribute(name);
     else if (typeof value === "boolean" && !name.startsWith("aria-")) element.toggleAttribute(name, value);
     else element.setAttribute(name, String(value));
   }

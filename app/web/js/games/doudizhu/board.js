@@ -4,7 +4,7 @@ import { countdown } from "../../ui/countdown.js";
 import { h } from "../../ui/dom.js";
 import { t } from "../../ui/language.js";
 import { plate, sideOf } from "../../ui/players.js";
-import { bodyFirst, card, cardBack, DECK, fan, rankOf, RANKS, strongestFirst } from "./cards.js";
+import { bodyFirst, card, cardBack, DECK, evenRows, fan, rankOf, RANKS, strongestFirst } from "./cards.js";
 import { Hand } from "./hand.js";
 import { label } from "./words.js";
 
@@ -17,7 +17,7 @@ export function createBoard() {
       const seats = [0, 1, 2];
       return h(
         "div.board.doudizhu",
-        h("div.overview", stakes(round), counter(round)),
+        h("div.overview", stakes(round), redeal(round) || counter(round)),
         seats.map((seat) => seat !== bottom && opponent(scene, seat)),
         seats.map((seat) => h("div.played", { "data-side": sideOf(seat, scene) }, lastAction(scene, seat))),
         h(
@@ -33,7 +33,7 @@ export function createBoard() {
 }
 
 /** @param {number} count */
-const backs = (count) => h("div.fan", Array.from({ length: count }, cardBack));
+const backs = (count) => h("div.fan", { style: evenRows(count) }, Array.from({ length: count }, cardBack));
 
 /** @param {Api.DoudizhuRound} round @param {number} seat */
 function role(round, seat) {
@@ -80,6 +80,12 @@ function stakes(round) {
     h("div.kitty", { role: "group", "aria-label": t("The bottom", "底牌") }, bottom),
     h("p", h("small", t("Multiplier", "倍数")), h("b", `×${round.multiplier}`)),
   );
+}
+
+/** @param {Api.DoudizhuRound} round */
+function redeal({ phase, deals }) {
+  const words = t(`Nobody bid. Deal ${deals} of 3`, `无人叫牌，第 ${deals}/3 次发牌`);
+  return phase === "bidding" && deals > 1 && h("p.keep", { role: "status" }, words);
 }
 
 /** The card counter (记牌器): what is neither played nor in the viewer's hand. @param {Api.DoudizhuRound} round */

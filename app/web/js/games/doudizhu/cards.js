@@ -50,5 +50,8 @@ export function card(id) {
 
 export const cardBack = () => h("span.card.back");
 
+/** Where a hand has no room for one row, this makes its two rows even. @param {number} count */
+export const evenRows = (count) => `--columns: ${count > 10 ? Math.ceil(count / 2) : count}`;
+
 /** Overlapping cards. @param {readonly string[]} cards */
-export const fan = (cards) => h("div.fan", cards.map(card));
+export const fan = (cards) => h("div.fan", { style: evenRows(cards.length) }, cards.map(card));

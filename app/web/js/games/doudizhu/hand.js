@@ -5,7 +5,7 @@ import { h, redraw } from "../../ui/dom.js";
 import { keyButton } from "../../ui/keyboard.js";
 import { t } from "../../ui/language.js";
 import { adviceButton, controls } from "../controls.js";
-import { card, rankOf, strongestFirst } from "./cards.js";
+import { card, evenRows, rankOf, strongestFirst } from "./cards.js";
 import { describe, label } from "./words.js";
 
 /** @type {Record<string, string>} */
@@ -29,6 +29,7 @@ export class Hand {
     this.#picked = new Set(cards.filter((id) => this.#picked.has(id)));
     const isKeep = round.phase === "doubling" && round.turn === null && round.doubles[scene.bottom] !== null;
     const props = {
+      style: evenRows(cards.length),
       role: "group",
       "aria-label": t("Your hand", "你的手牌"),
 
