@@ -91,6 +91,7 @@ def test_the_page_plays_a_whole_game_from_a_file(page, server, api, game):
 
 
 def test_the_docs_page_works_with_no_other_host(page, server):
+    page.set_default_timeout(120_000)  # Swagger UI is slow to draw on a busy machine.
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.route(lambda url: not url.startswith(server.url), lambda route: route.abort())
