@@ -15,6 +15,12 @@ _LISTED, _AWAKE = text("listed"), text("awake")
 _IDS = bindparam("ids", expanding=True, type_=TableRow.id.type)
 _TABLES = select(TableRow, StateRow.seq, StateRow.state).outerjoin(StateRow).where(TableRow.id.in_(_IDS))
 _SEATS = select(SeatRow).where(SeatRow.table_id.in_(_IDS)).order_by(SeatRow.table_id, SeatRow.seat)
+_TAILS = (
+    select(LogRow)
+    .join(StateRow, (LogRow.table_id == StateRow.table_id) & (LogRow.seq > StateRow.seq))
+    .where(StateRow.table_id.in_(_IDS))
+    .order_by(StateRow.table_id, LogRow.seq)
+)
 _ENTRIES = (
     select(LogRow)
     .where(LogRow.table_id == bindparam("id"), LogRow.seq.between(bindparam("first"), bindparam("last")))
@@ -22,23 +28,22 @@ _ENTRIES = (
 )
 _USUAL_GAP = 12
 """Most readers are only a few entries behind."""
-_LAST_SEQ = 2**31 - 1
 
 
 @dataclass(slots=True)
 class StoredTable:
     row: AnyRow
     seats: list[AnyRow] = field(default_factory=list)
-    tail: Sequence[AnyRow] = ()
+    tail: list[AnyRow] = field(default_factory=list)
     """The log entries after the stored state."""
 
 
 def tables(connection: Connection, table_ids: Collection[str]) -> list[StoredTable]:
     found = _with_seats(connection, connection.execute(_TABLES, {"ids": list(table_ids)}))
-    for stored in found:
-        if stored.row.status != "finished" and stored.row.seq is not None:
-            stored.tail = entries(connection, stored.row.id, stored.row.seq + 1, _LAST_SEQ)
-    return found
+    if unfinished := [table_id for table_id, stored in found.items() if stored.row.status != "finished"]:
+        for entry in connection.execute(_TAILS, {"ids": unfinished}):
+            found[entry.table_id].tail.append(entry)
+    return list(found.values())
 
 
 def listed_tables(
@@ -50,14 +55,14 @@ def listed_tables(
     filters = [{"game": game, "is": status} for game in games for status in statuses]
     ids = sorted((found for values in filters for found in connection.scalars(query, values)), reverse=True)[:limit]
     page = select(TableRow).where(TableRow.id.in_(ids)).order_by(TableRow.id.desc())
-    return _with_seats(connection, connection.execute(page))
+    return list(_with_seats(connection, connection.execute(page)).values())
 
 
-def _with_seats(connection: Connection, rows: Iterable[AnyRow]) -> list[StoredTable]:
+def _with_seats(connection: Connection, rows: Iterable[AnyRow]) -> dict[str, StoredTable]:
     found = {row.id: StoredTable(row) for row in rows}
     for seat in connection.execute(_SEATS, {"ids": list(found)}):
         found[seat.table_id].seats.append(seat)
-    return list(found.values())
+    return found
 
 
 def matchable_ids(connection: Connection, game: str, limit: int) -> Sequence[str]:
