@@ -105,3 +105,13 @@ def test_a_whole_game_from_another_origin(open_page, other_origin, api):
     assert play(page, type_a_move)
     assert_shows_settlement(page, ok(api.get(f"{table.path}/rounds/1")))
     assert page.url.startswith(other_origin)
+
+
+def test_the_loop_in_the_guide_plays_a_round(page):
+    guide = (WEB.parents[1] / "docs/frontend.md").read_text("utf-8")
+    script = re.search(r"```js\n(.*?)```", guide, re.DOTALL)[1]
+    page.goto("")
+    with page.expect_console_message(lambda message: message.text.startswith("totals")) as logged:
+        page.evaluate(f"async () => {{ {script} }}")
+    totals = [int(total) for total in logged.value.text.split()[1:]]
+    assert (len(totals), sum(totals), all(totals)) == (3, 0, True)

@@ -103,7 +103,7 @@ function tools(visit, table) {
   const progress =
     roundNumber > 0 &&
     rounds > 1 &&
-    h("span.progress", t(`Round ${roundNumber}/${rounds}`, `第 ${roundNumber}/${rounds} 局`));
+    h("span.progress", h("span.roomy", t("Round ", "第 ")), `${roundNumber}/${rounds}`, t("", " 局"));
   if (status === "finished") return progress;
   if (seat === null)
     return [progress, h("span.progress", t("Watching", "观战中")), inviteButton(table), hostButton(visit, table)];

@@ -65,7 +65,7 @@ export function openVerify(id, number) {
       h(
         "section.sheet.verify",
         checks
-          ? verdict(checks, record)
+          ? verdict(checks, meaningOf(table, record))
           : [h("h1", t("This deal cannot be checked", "无法验证这次发牌")), h("p", t(...obstacle))],
         h(
           "dl",
@@ -78,21 +78,37 @@ export function openVerify(id, number) {
   };
 }
 
-/** @param {Map<Check, boolean>} checks @param {Api.RoundRecord} record */
-function verdict(checks, record) {
+/** What passing the checks shows, and no more. @param {Api.TableView} table @param {Api.RoundRecord} record */
+function meaningOf(table, record) {
+  if (!record.commitment)
+    return t(
+      "The table's creator chose the seed, and so could know the cards.",
+      "种子由房主指定，房主可能事先知道牌。",
+    );
+  const unchanged = t(
+    "So the cards came from the committed secret and never changed. ",
+    "可见这副牌来自事先承诺的密钥，中途没有改动。",
+  );
+  // A quick match sends its entropy before it has seen the commitment.
+  if (recall(table.id).matched) return unchanged;
+  return (
+    unchanged +
+    t(
+      "If every player finds their own random number in the seed, the server could not have chosen the deal.",
+      "如果每位玩家都能在种子里找到自己的随机数，服务器就无法挑选牌局。",
+    )
+  );
+}
+
+/** @param {Map<Check, boolean>} checks @param {string} meaning */
+function verdict(checks, meaning) {
   const isSound = [...checks.values()].every(Boolean);
-  const scope = record.commitment
-    ? t(
-        "So the cards came from the committed secret and never changed. If every player finds their own random number in the seed, the server could not have chosen the deal.",
-        "可见这副牌来自事先承诺的密钥，中途没有改动。如果每位玩家都能在种子里找到自己的随机数，服务器就无法挑选牌局。",
-      )
-    : t("The table's creator chose the seed, and so could know the cards.", "种子由房主指定，房主可能事先知道牌。");
   const line = (/** @type {[Check, boolean]} */ [check, holds]) =>
     h("li", { "data-holds": String(holds) }, h("b", holds ? "✓" : t("✗ False:", "✗ 不成立：")), t(...CLAIMS[check]));
   return [
     h("h1", isSound ? t("The deal checks out", "发牌验证通过") : t("The deal does not check out", "发牌验证未通过")),
     h("ul.checks", [...checks].map(line)),
-    isSound && h("p.muted", scope),
+    isSound && h("p.muted", meaning),
   ];
 }
 
