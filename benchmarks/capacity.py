@@ -23,11 +23,14 @@ MOST_TABLES = (OPEN_FILES - _SPARE_FILES) // 3
 
 
 @contextlib.contextmanager
-def people(server: Running, tables: int, interval: float) -> Iterator[Load]:
+def people(server: Running, tables: int, options: argparse.Namespace) -> Iterator[Load]:
     """Doudizhu with three streams a table, and a connection for its requests if the open-file limit allows."""
     shared = 4 * tables + _SPARE_FILES > OPEN_FILES
-    with playing(Plan(server.port, server.port, tables, interval=interval, shared_requests=shared)) as load:
-        time.sleep(interval)
+    plan = Plan(
+        server.port, server.port, tables, interval=options.interval, spread=options.spread, shared_requests=shared
+    )
+    with playing(plan) as load:
+        time.sleep(options.interval)
         yield load
 
 
@@ -44,7 +47,7 @@ def timings(window: Window) -> Row:
 def hold(tables: int, options: argparse.Namespace) -> Row:
     progress(f"{tables:,} tables")
     with processes.sqlite_url() as url:
-        with processes.paizhuo(url) as server, people(server, tables, options.interval) as load:
+        with processes.paizhuo(url) as server, people(server, tables, options) as load:
             window = load.measure(options.seconds, [server.pid])
             kept_up = window.rate > 0.95 * tables / options.interval
             row = {
@@ -55,9 +58,7 @@ def hold(tables: int, options: argparse.Namespace) -> Row:
                 "RSS MB": server.megabytes(),
                 "held": "yes" if kept_up and window.p99_ms < P99_LIMIT_MS else "no",
             }
-            # Lets the last set-ups finish, so that exactly this many tables are in play at the crash.
-            load.pause()
-            time.sleep(options.interval / 2)
+            load.pause()  # Exactly this many tables are then in play at the crash.
         return {**row, **recover(url, tables)}
 
 
@@ -86,7 +87,7 @@ def beside_bots(bot_tables: int, pace: str, options: argparse.Namespace) -> Row:
     with (
         processes.sqlite_url() as url,
         processes.paizhuo(url) as server,
-        people(server, options.people, options.interval) as load,
+        people(server, options.people, options) as load,
         Api(server.url) as api,
     ):
         for game in itertools.islice(itertools.cycle(GAMES.values()), bot_tables):
@@ -110,6 +111,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--step", type=count, default=1200, help="tables more in each run of `most`")
     parser.add_argument("--interval", type=seconds, default=2, help="seconds between a table's moves")
     parser.add_argument("--seconds", type=seconds, default=10, help="measured in each run")
+    parser.add_argument("--spread", type=count, default=Plan.spread, help="tables first make under this many moves")
     parser.add_argument("--people", type=count, default=200, help="tables of people beside the bots")
     parser.add_argument("--bot-tables", type=count, default=200, help="all-bot tables at human pace")
     parser.add_argument("--instant-tables", type=count, default=20, help="all-bot tables with no pauses")

@@ -144,7 +144,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--runs", type=positive(int), default=3, help="runs of each contender, on a new server each")
     parser.add_argument("--seconds", type=positive(float), default=6, help="measured in each run")
     parser.add_argument("--warm-up", type=positive(float), default=2, help="seconds of play before that")
-    parser.add_argument("--peer-warm-up", type=positive(float), default=10, help="the same for boardgame.io's JIT")
+    parser.add_argument("--peer-warm-up", type=positive(float), default=15, help="the same for boardgame.io's JIT")
     parser.add_argument("--reconnect", action="store_true", help="open new streams and WebSockets for every table")
     parser.add_argument("--profile", metavar="COMMAND", help="run beside each measurement; {pid} is the server's")
     parser.add_argument("--running", nargs=2, type=int, metavar=("PORT", "PID"), help="use your own local paizhuo")

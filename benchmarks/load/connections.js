@@ -7,9 +7,15 @@ const net = require("node:net");
 const HOST = "127.0.0.1";
 const scratch = Buffer.allocUnsafe(1 << 16);
 
+// Linux takes milliseconds to find a free port once one address has some 14,000 connections to a server.
+const DIALS_AN_ADDRESS = 5000;
+let dials = 0;
+
 function dial(port, onText) {
+  const turn = Math.floor(dials++ / DIALS_AN_ADDRESS) % 250;
+  const localAddress = turn ? `127.0.0.${1 + turn}` : undefined;
   const callback = (size) => void onText(scratch.latin1Slice(0, size));
-  return net.connect({ host: HOST, port, noDelay: true, onread: { buffer: scratch, callback } });
+  return net.connect({ host: HOST, port, localAddress, noDelay: true, onread: { buffer: scratch, callback } });
 }
 
 function requestText(method, path, token, body) {
@@ -79,19 +85,25 @@ class HttpConnection {
   }
 }
 
-// Keep-alive connections, as many as there are requests at once.
+// Keep-alive connections, as many as there are requests at once. Requests past the limit wait.
 class Pool {
-  constructor(port) {
+  constructor(port, limit = Infinity) {
     this.port = port;
+    this.room = limit;
+    this.waiting = [];
     this.idle = [];
   }
 
   send(request, onDone, onChunk) {
+    if (!this.room) return void this.waiting.push([request, onDone, onChunk]);
+    this.room--;
     let connection = this.idle.pop();
     while (connection?.closed) connection = this.idle.pop();
     connection ??= new HttpConnection(this.port);
     const release = (status, body) => {
       this.idle.push(connection);
+      this.room++;
+      if (this.waiting.length) this.send(...this.waiting.shift());
       onDone(status, body);
     };
     connection.send(request, release, onChunk);

@@ -50,8 +50,8 @@ async function openPaced() {
 async function main() {
   const input = readline.createInterface({ input: process.stdin });
   input.on("close", () => process.exit());
-  input.on("line", (line) => {
-    if (line === "pause") metronome.seconds = Infinity;
+  input.on("line", async (line) => {
+    if (line === "pause") await metronome.stop();
     console.log(JSON.stringify(tally.take()));
   });
   setTimeout(() => process.exit(1), plan.limitSeconds * 1e3);

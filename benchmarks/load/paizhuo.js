@@ -15,6 +15,7 @@ const WORKLOADS = {
   mahjong: { game: "mahjong", seats: 4, choose: any },
 };
 
+const SHARED_CONNECTIONS = 400;
 let sharedPool;
 
 class PaizhuoPlayers {
@@ -22,7 +23,10 @@ class PaizhuoPlayers {
     this.plan = plan;
     this.turns = turns;
     this.workload = WORKLOADS[plan.workload];
-    this.requests = plan.sharedRequests ? (sharedPool ??= new Pool(plan.port)) : new Pool(plan.port);
+    // Thousands of paced tables must stay within the open-file limit even when the server falls behind.
+    this.requests = plan.sharedRequests
+      ? (sharedPool ??= new Pool(plan.port, SHARED_CONNECTIONS))
+      : new Pool(plan.port, plan.interval ? 1 : Infinity);
     this.lobby = plan.lobbyPort === plan.port ? this.requests : new Pool(plan.lobbyPort);
     this.feeds = new Pool(plan.port);
     this.path = "";

@@ -1,6 +1,7 @@
 // When a table's moves are sent, and what is counted. The same for every server.
 
 const { performance } = require("node:perf_hooks");
+const { setTimeout: sleep } = require("node:timers/promises");
 
 class Tally {
   constructor() {
@@ -80,6 +81,7 @@ class Turns {
 // Gives each table a beat every `seconds`, at a random phase of its own, however slowly the server answers.
 class Metronome {
   constructor(tables, seconds) {
+    this.tables = tables;
     this.seconds = seconds;
     const phases = Float64Array.from(tables, () => Math.random()).sort();
     let [position, next, last] = [0, 0, performance.now()];
@@ -91,6 +93,12 @@ class Metronome {
         tables[next % tables.length].beat();
       }
     }, 1);
+  }
+
+  // Resolves once every table is in play and waits for a beat.
+  async stop() {
+    this.seconds = Infinity;
+    while (!this.tables.every((turns) => turns.offers.length && !turns.unseated)) await sleep(10);
   }
 }
 

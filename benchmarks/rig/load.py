@@ -75,7 +75,7 @@ class Load:
         return self._ask("tally")
 
     def pause(self) -> None:
-        """Paced tables stop moving."""
+        """Paced tables stop moving, each in the middle of a round."""
         self._ask("pause")
 
     def _ask(self, line: str) -> dict[str, Any]:
