@@ -8,7 +8,7 @@ import psycopg
 
 from tests.cluster.relay import Relay
 from tests.support.client import Api, eventually
-from tests.support.load import mixed_setup
+from tests.support.load import SEATS, mixed_setup
 from tests.support.server import Server
 
 TAKE_OVER_SECONDS = 5
@@ -85,8 +85,9 @@ class Cluster:
 
 
 def one_round(rng):
-    """The load's usual tables, but shorter."""
-    return mixed_setup(rng) | {"rounds": 1}
+    """The load's usual tables, but shorter: one round, and at most two people."""
+    setup = mixed_setup(rng)
+    return setup | {"rounds": 1, "bots": max(setup["bots"], SEATS[setup["game"]] - 2)}
 
 
 def through(server, viewer):

@@ -10,6 +10,7 @@ import pytest
 from app.store.changes import Change
 from app.store.fenced_write import write_fenced
 from app.store.ownership import FencedError
+from app.store.renewal import HUNG_SECONDS, Renewal
 from app.store.store import Database
 from tests.cluster.harness import SELF_PLAYING, TAKE_OVER_SECONDS, through
 from tests.support.client import eventually, first_option, ok, refusal
@@ -145,6 +146,20 @@ def test_a_write_commits_before_its_lease_is_deleted_or_not_at_all(cluster):
             too_late.result()
     engine.dispose()
     assert cluster.value("SELECT array_agg(table_id || seq) FROM log") == ["a0"]
+
+
+def test_a_lease_is_renewed_with_no_help_from_the_event_loop_until_that_hangs(cluster):
+    engine = Database.open(cluster.database_url, "").engine
+    written = cluster.value("INSERT INTO servers VALUES ('a', '', '', now()) RETURNING expires_at")
+    lease = Renewal(engine, "a", time.monotonic(), interrupted=False)
+    try:
+        eventually(lambda: cluster.value("SELECT expires_at FROM servers") > written)
+        assert lease.held
+        lease.loop_seen_at -= HUNG_SECONDS
+        eventually(lambda: not lease.held, seconds=HUNG_SECONDS / 2)
+    finally:
+        lease.stop()
+        engine.dispose()
 
 
 def answer(hint, option):
