@@ -1,6 +1,12 @@
 import pytest
 
-DESKTOP = {"locale": "en-US", "reduced_motion": "reduce", "viewport": {"width": 1000, "height": 640}}
+# Painting in software is much of the cost, and half scale has a quarter of the pixels.
+DESKTOP = {
+    "device_scale_factor": 0.5,
+    "locale": "en-US",
+    "reduced_motion": "reduce",
+    "viewport": {"width": 1000, "height": 640},
+}
 
 
 @pytest.fixture(scope="module")
