@@ -157,6 +157,8 @@ class _News:
     revoke = finish
 
     async def wait(self, call: Call, seconds: float) -> None:
+        pending: asyncio.TimerHandle | asyncio.Task[None]
+
         async def watch() -> None:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(seconds - _UNWATCHED_SECONDS):
@@ -167,7 +169,6 @@ class _News:
             nonlocal pending
             pending = asyncio.create_task(watch())
 
-        pending: asyncio.TimerHandle | asyncio.Task[None]
         pending = self._loop.call_later(min(seconds, _UNWATCHED_SECONDS), start_watching)
         try:
             await self._arrived
