@@ -20,7 +20,7 @@ ROUNDS_BETWEEN_CHECKPOINTS = 20 * ROUNDS_AT_ONCE
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.doudizhu", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=800_000, help="of self-play (%(default)s)")
+    parser.add_argument("--rounds", type=int, default=600_000, help="of self-play (%(default)s)")
     parser.add_argument("--deals", type=int, default=12_000, help="to set the bidding thresholds by (%(default)s)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--checkpoint", type=Path, help="a file to keep progress in, and to go on from if it exists")

@@ -1,7 +1,8 @@
 """Finds how strong a hand must be to bid, call, rob or double.
 
 Each deal is played out with every seat as landlord, so the score of any auction is known. Then each threshold moves to
-where the bolder option starts to pay against the other seats' thresholds, until they settle.
+where the bolder option starts to pay against the other seats' thresholds, until they settle. A hand bids 1 point
+where it would call, and 3 where it would rob.
 """
 
 from collections import defaultdict
@@ -23,7 +24,7 @@ from training.doudizhu.tables import Tables, shuffled
 PASSES = 8
 Thresholds = dict[str, float]
 Gain = tuple[str, float, float]
-"""A threshold's name, a hand's strength, and what the option gained over what the hand would do without it."""
+"""A threshold's name, a hand's strength, and what the option gained over a pass."""
 
 
 class Deal(NamedTuple):
@@ -44,6 +45,9 @@ def calibrate(learner: Learner, deal_count: int) -> dict[str, int]:
                     gains[name].append((strength, gain))
         for name, pairs in gains.items():
             thresholds[name] = (thresholds[name] + _break_even(pairs)) / 2
+        # Left free, points settle on bids with hopeless hands, which pay only among seats that all bid so.
+        low, high = thresholds["call"], thresholds["rob"]
+        thresholds.update({"bid 1": low, "bid 2": (low + high) / 2, "bid 3": high})
     return {name: round(thresholds[name]) for name in sorted(thresholds)}
 
 
@@ -76,12 +80,10 @@ def _stake(board: list[int]) -> int:
 def _gains(deal: Deal, robbing: bool, thresholds: Thresholds) -> Iterator[Gain]:
     auction = Auction(robbing, 0)
     while (seat := auction.turn) is not None:
-        held, careful = deal.strengths[seat][BIDDER], _score(deal, auction, PASS, thresholds)
-        for option in auction.options()[:-1]:
-            name, bolder = name_of(option, BIDDER, auction.bid), _score(deal, auction, option, thresholds)
-            yield name, held, bolder - careful
-            if held >= thresholds[name]:
-                careful = bolder
+        if robbing:
+            option = auction.options()[0]
+            gain = _score(deal, auction, option, thresholds) - _score(deal, auction, PASS, thresholds)
+            yield name_of(option, BIDDER, auction.bid), deal.strengths[seat][BIDDER], gain
         auction.take(_bid(deal, auction, thresholds))
     if auction.leader is None:
         return
