@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope
 
 from app.api.limits import Limits
+from app.api.uvicorn_hooks import cycle_of
 from app.errors import RefusedError
 from app.settings import Settings
 from app.tables.credentials import Credentials
@@ -35,7 +36,8 @@ class Services:
 
 class Call(Request):
     def __init__(self, scope: Scope, receive: Receive, headers: Headers, services: Services) -> None:
-        super().__init__(scope, receive)
+        self.scope, self._receive = scope, receive
+        self.cycle = cycle_of(receive)
         self.services = services
         self.hall = services.hall
         self.raw_headers = headers
@@ -51,11 +53,11 @@ class Call(Request):
     def credentials(self, stream_key: str | None = None) -> Credentials:
         header = self.raw_headers.get(b"authorization")
         if header is None:
-            return Credentials(None, stream_key)
+            return None, stream_key
         scheme, _, token = header.decode("latin-1").partition(" ")
         if scheme.lower() != "bearer":
             raise RefusedError("bad_token", "Send the token as `Authorization: Bearer <token>`.")
-        return Credentials(token.strip())
+        return token.strip(), None
 
     def id_ending(self) -> str:
         """What a balancer chose this server by. A new table's id ends with it, so its requests will come here too."""
@@ -63,6 +65,14 @@ class Call(Request):
         if not _ID_ENDING.fullmatch(ending):
             raise RefusedError("invalid_request", "Paizhuo-Route: it must be three characters of 0-9 and a-v.")
         return ending.decode()
+
+    def take_content(self) -> bool:
+        """Takes a body that came whole with the head, as nearly all do. Otherwise `read_content` must wait for it."""
+        cycle = self.cycle
+        if cycle is None or cycle.more_body or len(cycle.body) > self.services.settings.max_body_bytes:
+            return False
+        self.content = bytes(cycle.body)
+        return True
 
     async def read_content(self) -> None:
         limit = self.services.settings.max_body_bytes

@@ -17,6 +17,7 @@ from app.settings import Settings
 
 MAX_PIPELINED = 64
 _SLICE = 200
+_BASE = HttpToolsProtocol  # Quicker than `super()`, for what runs on every request.
 
 
 class Connection(HttpToolsProtocol):
@@ -26,9 +27,16 @@ class Connection(HttpToolsProtocol):
         """How much more the parser may take before it must have a whole head, or some body, to show for it."""
         self._held_up: tuple[object, float] | None = None
         self._ahead: list[RequestResponseCycle] = []
+        self._resting = False
+        """Between requests. The watch ends a long rest, in place of the timer that uvicorn would set each time."""
         watch.count_connection()
 
     def data_received(self, data: bytes) -> None:
+        self._resting = False
+        if len(data) < self._room:
+            self._room -= len(data)
+            _BASE.data_received(self, data)
+            return
         while data and self._room and not self.transport.is_closing():
             piece, data = data[: self._room], data[self._room :]
             self._room -= len(piece)
@@ -42,11 +50,18 @@ class Connection(HttpToolsProtocol):
             if len(self.pipeline) == MAX_PIPELINED:
                 raise OverflowError  # uvicorn takes this for an invalid request, and closes.
             self._ahead = [*self._ahead[-MAX_PIPELINED:], self.cycle]
-        super().on_headers_complete()
+        _BASE.on_headers_complete(self)
 
     def on_body(self, body: bytes) -> None:
         self._room = self._max_head
-        super().on_body(body)
+        _BASE.on_body(self, body)
+
+    def on_response_complete(self) -> None:
+        if self.pipeline or self.flow.read_paused:
+            super().on_response_complete()
+        else:
+            self.server_state.total_requests += 1
+        self._resting = self.cycle.response_complete and not self.cycle.more_body
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
@@ -65,15 +80,16 @@ class Connection(HttpToolsProtocol):
         cycle = self.cycle
         return cycle is None or cycle.response_complete or (cycle.more_body and not self.pipeline)
 
-    def seconds_held_up(self, now: float) -> float:
-        """How long the client has been seen to owe the rest of one request, or to leave a reply unread."""
+    def overdue(self, now: float, patience: float) -> bool:
+        """Whether the client has for too long been seen to rest, owe part of a request, or leave a reply unread."""
         unread = self.flow.write_paused or self.transport.is_closing()
-        if not (unread or (self.idle and self.timeout_keep_alive_task is None)):
+        if not (unread or self.idle):
             self._held_up = None
-            return 0
-        if self._held_up is None or self._held_up[0] is not self.cycle:
-            self._held_up = self.cycle, now
-        return now - self._held_up[1]
+            return False
+        resting = self._resting and not unread
+        if self._held_up is None or self._held_up[0] != (self.cycle, resting):
+            self._held_up = (self.cycle, resting), now
+        return now - self._held_up[1] >= (self.timeout_keep_alive if resting else patience)
 
     def _refuse_head(self) -> None:
         """The connection stays, deaf, until the client or the watch ends it: a reset would destroy the reply."""
@@ -122,7 +138,7 @@ class ConnectionWatch:
                 await asyncio.sleep(0)
             if not isinstance(connection, Connection):
                 continue
-            if connection.seconds_held_up(time.monotonic()) >= self.settings.client_timeout_seconds:
+            if connection.overdue(time.monotonic(), self.settings.client_timeout_seconds):
                 connection.transport.abort()
             elif self.settings.rate_limit and connection.idle and connection.client:
                 network = network_of(connection.client[0])

@@ -12,7 +12,9 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from app.api.call import Call, Headers, Services
 from app.api.peer_link import MISDIRECTED
 from app.api.problems import problem_reply
+from app.api.replies import NO_CONTENT
 from app.api.route import LeanRoute
+from app.api.uvicorn_hooks import acknowledge_now
 from app.errors import MovedError, RefusedError
 
 
@@ -68,7 +70,8 @@ class Gate:
             else:
                 await self._answer_unrouted(call, path, send)
                 return
-            await call.read_content()
+            if not call.take_content():
+                await call.read_content()
             values = match.groupdict()
             if forwarder and "id" in values:
                 reply = await forwarder.route(call, values["id"], partial(route.respond, call, values))
@@ -80,7 +83,8 @@ class Gate:
                 reply.status = MISDIRECTED
         except ClientDisconnect:
             return
-        await reply.send_to(send)
+        if not (reply is NO_CONTENT and acknowledge_now(call.cycle, send)):
+            await reply.send_to(send)
 
     async def _answer_unrouted(self, call: Call, path: str, send: Send) -> None:
         allowed = [method for method, routes in self._routes.items() if any(r.path_regex.match(path) for r in routes)]

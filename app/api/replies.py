@@ -1,11 +1,10 @@
 """A whole reply, sent with no more work than it needs."""
 
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 from starlette.types import Send
 
 
-@runtime_checkable
 class Sendable(Protocol):
     async def send_to(self, send: Send) -> None: ...
 
@@ -24,3 +23,6 @@ class Reply:
     async def send_to(self, send: Send) -> None:
         await send({"type": "http.response.start", "status": self.status, "headers": self.headers})
         await send({"type": "http.response.body", "body": self.body})
+
+
+NO_CONTENT = Reply(204)

@@ -8,14 +8,12 @@ from fastapi.routing import APIRoute
 
 from app.api.call import Call
 from app.api.inputs import body_reader, read_query, read_value
-from app.api.replies import Reply, Sendable
+from app.api.replies import NO_CONTENT, Reply, Sendable
 from app.wire import Input, Shape, adapter, encode
 
 TableId = Annotated[str, Path(description="The table's `id`.")]
 NEEDS_TOKEN: dict[str, Any] = {"security": [{"bearer": []}]}
 TAKES_TOKEN: dict[str, Any] = {"security": [{"bearer": []}, {}]}
-
-_NO_CONTENT = Reply(204)
 
 
 class LeanRoute(APIRoute):
@@ -30,11 +28,11 @@ class LeanRoute(APIRoute):
         self._read_body = body_reader(hints["body"]) if "body" in hints else None
         self._takes_query = "query" in hints
         self._query = adapter(hints["query"].__origin__ if self._takes_query else Input)
-        self._numbers = {name: adapter(hints[name]) for name in self.param_convertors if name != "id"}
+        self._numbers = [(name, adapter(hints[name])) for name in self.param_convertors if name != "id"]
 
     async def respond(self, call: Call, path_values: dict[str, Any]) -> Sendable:
-        arguments = path_values.copy()
-        for name, number in self._numbers.items():
+        arguments = {**path_values, "call": call}
+        for name, number in self._numbers:
             arguments[name] = read_value(number, arguments[name], name)
         if self._takes_query:
             arguments["query"] = read_query(self._query, call.query)
@@ -42,9 +40,9 @@ class LeanRoute(APIRoute):
             read_query(self._query, call.query)
         if self._read_body:
             arguments["body"] = self._read_body(call.content)
-        result: Shape | Sendable | None = await self.endpoint(call=call, **arguments)
+        result: Shape | Sendable | None = await self.endpoint(**arguments)
         if result is None:
-            return _NO_CONTENT
+            return NO_CONTENT
         return Reply(self.status_code or 200, encode(result)) if isinstance(result, Shape) else result
 
 

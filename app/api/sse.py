@@ -8,7 +8,7 @@ from starlette.types import Send
 
 from app import metrics
 from app.api.call import Call
-from app.api.uvicorn_hooks import cut_connection, cycle_of, write_now
+from app.api.uvicorn_hooks import cut_connection, write_now
 from app.errors import RefusedError
 
 _HEADERS = [
@@ -37,7 +37,7 @@ class EventStream:
         self._beats_in_send = 0
         self._loop = asyncio.get_running_loop()
         self._news: asyncio.Future[None] | None = None
-        self._cycle = cycle_of(call.receive)
+        self._cycle = call.cycle
 
     def deliver(self, frames: bytes) -> None:
         # While the task waits for news it has nothing left to send, so these frames are next.

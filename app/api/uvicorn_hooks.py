@@ -4,10 +4,11 @@ import asyncio
 import signal
 import socket
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
 
 import uvicorn
-from starlette.types import Receive
-from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
+from starlette.types import Receive, Send
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, RequestResponseCycle
 
 GRACE_SECONDS = 1.5
 
@@ -24,6 +25,22 @@ def write_now(cycle: RequestResponseCycle | None, chunk: bytes) -> bool:
         return False
     cycle.transport.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
     return True
+
+
+def acknowledge_now(cycle: RequestResponseCycle | None, send: Send) -> bool:
+    """Answers 204 as two calls of `send` would, if nothing needs to see or delay them."""
+    plain = cycle and send == cycle.send and cycle.keep_alive and not cycle.access_log
+    if not (cycle and plain) or cycle.flow.write_paused or cycle.disconnected:
+        return False
+    cycle.transport.write(_no_content(*cycle.default_headers))
+    cycle.response_started = cycle.response_complete = True
+    cycle.on_response()
+    return True
+
+
+@lru_cache(maxsize=2)
+def _no_content(*headers: tuple[bytes, bytes]) -> bytes:
+    return b"".join([STATUS_LINE[204], *(b"%b: %b\r\n" % header for header in headers), b"\r\n"])
 
 
 def cut_connection(receive: Receive) -> None:

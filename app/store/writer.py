@@ -3,6 +3,7 @@
 import asyncio
 import threading
 import time
+from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
 
@@ -15,7 +16,7 @@ from app.errors import RefusedError
 from app.store.changes import Change
 from app.store.database import describe
 from app.store.fenced_write import write_fenced
-from app.store.file_write import write_to_file
+from app.store.file_write import FileWrite
 from app.store.ownership import Ownership
 
 log = structlog.get_logger(__name__)
@@ -31,12 +32,11 @@ class Writer:
     def __init__(self, engine: Engine, ownership: Ownership) -> None:
         self.healthy = True
         self._loop = asyncio.get_running_loop()
-        self._store = (
-            partial(write_to_file, engine, ownership) if engine.name == "sqlite" else partial(write_fenced, engine)
-        )
+        self._file = FileWrite(engine, ownership) if engine.name == "sqlite" else None
+        self._store = self._file.write if self._file else partial(write_fenced, engine)
         self._waiting: _Batch = []
         self._busy = False
-        self._batches: SimpleQueue[_Batch | None] = SimpleQueue()
+        self._batches: SimpleQueue[tuple[_Batch, Callable[[], None]] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._write_batches, name="writer", daemon=True)
         self._thread.start()
 
@@ -54,6 +54,8 @@ class Writer:
             await asyncio.sleep(0.01)
         self._batches.put(None)
         self._thread.join()
+        if self._file:
+            self._file.close()
 
     def _gather(self, until: float, seen: int = 0, still_rounds: int = 0) -> None:
         """A commit costs as much CPU as several moves, so it waits while rounds of the event loop bring more."""
@@ -62,8 +64,9 @@ class Writer:
         if still_rounds < STILL_ROUNDS and count < FULL_BATCH and time.monotonic() < until:
             self._loop.call_soon(self._gather, until, count, still_rounds)
         elif count:
-            self._batches.put(self._waiting)
-            self._waiting = []
+            batch, self._waiting = self._waiting, []
+            changes = [change for change, _ in batch]
+            self._batches.put((batch, self._file.prepare(changes) if self._file else partial(self._store, changes)))
         else:
             self._busy = False
 
@@ -78,19 +81,20 @@ class Writer:
                 done.set_exception(RefusedError("unavailable", "The database did not take the change. Try again."))
 
     def _write_batches(self) -> None:
-        while batch := self._batches.get():
-            self._loop.call_soon_threadsafe(self._finish, batch, self._write([change for change, _ in batch]))
+        while work := self._batches.get():
+            batch, commit = work
+            self._loop.call_soon_threadsafe(self._finish, batch, self._write([change for change, _ in batch], commit))
 
-    def _write(self, changes: list[Change]) -> list[bool]:
+    def _write(self, changes: list[Change], commit: Callable[[], None]) -> list[bool]:
         """Gives, for each change, whether it was stored."""
         started = time.perf_counter()
         try:
-            self._store(changes)
+            commit()
         except Exception as error:
             metrics.FAILED_COMMITS.inc()
             one_table_at_fault = isinstance(error, IntegrityError | DataError)
             if one_table_at_fault and len(changes) > 1:
-                return [self._write([change])[0] for change in changes]
+                return [self._write([change], partial(self._store, [change]))[0] for change in changes]
             if self.healthy:
                 log.error("commit failed", cause=describe(error))
             self.healthy = one_table_at_fault

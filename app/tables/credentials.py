@@ -5,14 +5,12 @@ import hashlib
 import re
 import secrets
 import time
-from typing import NamedTuple
 
 TABLE_ID = re.compile("[0-9a-v]{32}")
 
 
-class Credentials(NamedTuple):
-    token: str | None = None
-    stream_key: str | None = None
+Credentials = tuple[str | None, str | None]
+"""A token and a stream key, each as far as it was given."""
 
 
 def new_table_id(ending: str = "") -> str:

@@ -12,7 +12,6 @@ from app.store.ownership import Owner
 from app.tables import pacing, persistence, play, seating, views
 from app.tables.bots import Question
 from app.tables.listeners import Listeners
-from app.tables.log import Entry
 from app.tables.table import Table
 
 if TYPE_CHECKING:
@@ -51,7 +50,8 @@ class LiveTable:
 
     async def change(self, command: Callable[[Table, float], T]) -> T:
         """Runs a command, then commits and publishes whatever it did."""
-        async with self._lock:
+        await self._lock.acquire()
+        try:
             if not self._retired:
                 self._hall.check_ownership()
             elif not (self._table and self._table.state.status == "finished"):
@@ -75,8 +75,12 @@ class LiveTable:
                 for seat in draft.seats:
                     if table.seats[seat].token_hash is None:
                         self._listeners.revoke(seat)
-                self._publish(table, entry)
+                self._published_seq = entry.seq
+                self._listeners.publish(entry)
+                self._carry_on(table)
             return result
+        finally:
+            self._lock.release()
 
     def install(self, table: Table, owner: Owner) -> None:
         """Takes a table that is new or just loaded."""
@@ -115,11 +119,6 @@ class LiveTable:
     def _forget(self) -> None:
         self._table = None
         self._wake_at(time.time() + RETRY_SECONDS)
-
-    def _publish(self, table: Table, entry: Entry) -> None:
-        self._published_seq = entry.seq
-        self._listeners.publish(entry)
-        self._carry_on(table)
 
     def _carry_on(self, table: Table) -> None:
         if table.state.status == "finished":

@@ -1,11 +1,11 @@
 """A table as rows, and back."""
 
 from dataclasses import fields
+from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from app.games.protocol import Game
 from app.games.registry import GAMES
 from app.store.changes import Change
 from app.store.models import RoundRow, SeatRow, StateRow, TableRow
@@ -32,7 +32,7 @@ def to_change(table: Table, entry: Entry, draft: Draft, owner: Owner) -> Change:
             values = {name: getattr(table.seats[number], name) for name in _SEAT_FIELDS}
             change.rows.append((SeatRow, {"table_id": table.id, "seat": number, **values}))
     if draft.save_table or draft.save_state or entry.seq % ENTRIES_BETWEEN_STATES == 0:
-        state = _state_adapter(table.game).dump_json(table.state)
+        state = _state_adapter(table.game.name).serializer.to_json(table.state)
         change.rows.append((StateRow, {"table_id": table.id, "seq": entry.seq, "state": state}))
     if finished := draft.finished_round:
         span = {"first_seq": finished.start.seq, "last_seq": entry.seq}
@@ -44,7 +44,7 @@ def to_change(table: Table, entry: Entry, draft: Draft, owner: Owner) -> Change:
 def restore(stored: StoredTable, now: float) -> Table:
     row = stored.row
     setup = read_setup(row)
-    state = _state_adapter(GAMES[row.game]).validate_json(row.state)
+    state = _state_adapter(row.game).validate_json(row.state)
     seats = [Seat(**{name: getattr(seat, name) for name in _SEAT_FIELDS}) for seat in stored.seats]
     table = Table(row.id, setup, row.host_hash, seats, state, row.seq)
     if len(seats) != table.game.seats:
@@ -69,8 +69,10 @@ def _outline(entry: Entry) -> object:
     return entry.seq, entry.last_ids, [(audience, kind) for audience, kind, _ in entry.told]
 
 
-def _state_adapter(game: Game) -> TypeAdapter[TableState[Any]]:
-    return adapter(TableState[game.round_type])  # type: ignore[name-defined]
+@cache
+def _state_adapter(game: str) -> TypeAdapter[TableState[Any]]:
+    round_type = GAMES[game].round_type
+    return adapter(TableState[round_type])  # type: ignore[valid-type]
 
 
 def _table_values(table: Table, owner: Owner) -> dict[str, Any]:
@@ -79,7 +81,7 @@ def _table_values(table: Table, owner: Owner) -> dict[str, Any]:
     return {
         "id": table.id,
         "game": table.game.name,
-        "setup": table.setup.model_dump_json().encode(),
+        "setup": table.setup.json_bytes,
         "host_hash": table.host_hash,
         "listed": table.setup.listed,
         "status": state.status,

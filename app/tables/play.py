@@ -51,7 +51,8 @@ def move(table: Table, seat: int, option: Option, by: Chooser, now: float, decoy
     # Autoplay is public, so switching it in a hidden choice would show who had one.
     if state.reason == "turn" and by != "bot":
         timeouts = state.timeouts[seat] = state.timeouts[seat] + 1 if by == "clock" else 0
-        set_autoplay(table, seat, timeouts >= TIMEOUTS_BEFORE_AUTOPLAY)
+        if timeouts or table.seats[seat].autoplay:
+            set_autoplay(table, seat, timeouts >= TIMEOUTS_BEFORE_AUTOPLAY)
     _follow(table, signals, now, decoys)
 
 

@@ -1,5 +1,6 @@
 """What a table is created with, and what a player sits down with."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, JsonValue, StrictInt, StrictStr, create_model
@@ -59,6 +60,10 @@ class TableSetup(Input):
     ] = "human"
     advice: Annotated[bool, doc("Seats may ask what the bot would do.")] = False
     listed: Annotated[bool, doc("The table appears in the list, and quick match may seat people at it.")] = False
+
+    @cached_property
+    def json_bytes(self) -> bytes:
+        return self.model_dump_json().encode()
 
     @property
     def dealing(self) -> Dealing:

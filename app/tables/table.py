@@ -15,7 +15,7 @@ from app.tables.log import Entry, Told, told
 from app.tables.setup import TableSetup
 from app.tables.state import Seat, StoredRound, TableState
 
-RECENT_ENTRIES = 12
+RECENT_ENTRIES = 8
 
 
 @dataclass(slots=True)

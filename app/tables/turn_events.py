@@ -9,13 +9,15 @@ from app.games.actions import PASS, Option
 from app.games.protocol import Event, Prompt, WaitReason
 from app.tables.events import HintEvent, UseEvent, WaitEvent, moment
 from app.tables.log import Told, told
+from app.wire import adapter
 
 _SOME_TIME = datetime.fromtimestamp(0, UTC)
 _NO_TIME = to_json(None)
+_encode_time = adapter(datetime).serializer.to_json
 
 
 def deadline_json(deadline: float | None) -> bytes:
-    return to_json(moment(deadline))
+    return _NO_TIME if deadline is None else _encode_time(moment(deadline))
 
 
 def use(audience: int, seat: int, action: Option, auto: bool) -> Told:

@@ -9,7 +9,6 @@ from app.games.registry import GAMES
 from app.store.models import SeatRow, StateRow, TableRow
 from app.store.queries import StoredTable
 from app.tables import pacing, persistence, play, seating, views
-from app.tables.credentials import Credentials
 from app.tables.setup import SETUP_TYPES, Join
 from app.tables.table import Table
 from app.wire import encode
@@ -47,7 +46,7 @@ class Rows:
 
 
 def random_step(table, rng):
-    state, token = table.state, Credentials(f"token {rng.randrange(len(table.seats))}")
+    state, token = table.state, (f"token {rng.randrange(len(table.seats))}", None)
     if state.status == "waiting":
         seating.stop_waiting(table, NOW)
     elif not state.hints:
