@@ -78,4 +78,5 @@ def _insert(name: str, row_count: int) -> str:
     table = Base.metadata.tables[name]
     names = ", ".join(f'"{column.name}"' for column in table.columns)
     row = f"({', '.join('?' * len(table.columns))})"
-    return f"INSERT INTO {name} ({names}) VALUES {', '.join([row] * row_count)} {on_conflict(table)}"
+    # A failure rolls back the whole batch, so SQLite need keep no journal for undoing one statement.
+    return f"INSERT OR FAIL INTO {name} ({names}) VALUES {', '.join([row] * row_count)} {on_conflict(table)}"

@@ -11,6 +11,10 @@ class Base(DeclarativeBase):
     type_annotation_map = {str: Text, bytes: LargeBinary, datetime: DateTime(timezone=True)}  # noqa: RUF012
 
 
+_ONE_TREE = {"sqlite_with_rowid": False}
+"""Small rows go in their key's own tree, so a change writes one page and not two."""
+
+
 def _partial_index(name: str, where: str, *columns: str) -> Index:
     return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
 
@@ -35,6 +39,7 @@ class TableRow(Base):
         _partial_index("ix_tables_unfinished", "active_at IS NOT NULL", "active_at"),
         _partial_index("ix_tables_awake", "awake", "id"),
         _partial_index("ix_tables_owner", "owner IS NOT NULL", "owner"),
+        _ONE_TREE,
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)
@@ -54,6 +59,7 @@ class TableRow(Base):
 
 class SeatRow(Base):
     __tablename__ = "seats"
+    __table_args__ = _ONE_TREE
 
     table_id: Mapped[str] = mapped_column(ForeignKey("tables.id"), primary_key=True)
     seat: Mapped[int] = mapped_column(primary_key=True)

@@ -39,6 +39,7 @@ def upgrade() -> None:
         sa.Column("owner", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["owner"], ["servers.id"], name=op.f("fk_tables_owner"), ondelete="SET NULL"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_tables")),
+        sqlite_with_rowid=False,
     )
     with op.batch_alter_table("tables", schema=None) as batch_op:
         batch_op.create_index(
@@ -91,6 +92,7 @@ def upgrade() -> None:
         sa.Column("since", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_seats_table_id")),
         sa.PrimaryKeyConstraint("table_id", "seat", name=op.f("pk_seats")),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "states",
