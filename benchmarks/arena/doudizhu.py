@@ -1,6 +1,7 @@
 """A Doudizhu bot against another, each deal played from both sides."""
 
 import argparse
+import gc
 from importlib import import_module
 
 from app.games.actions import Option
@@ -23,7 +24,10 @@ def run(arguments: argparse.Namespace) -> None:
     contender = Timed(player_named(arguments.bot))
     for name in arguments.against:
         print(f"{arguments.bot} against {name}, {arguments.deals:,} deals from both sides, no bidding")
-        wins = wins_by_deal(contender, player_named(name), arguments.seed, arguments.deals)
+        rival = player_named(name)
+        # Otherwise the bot is charged for garbage collections that walk RLCard's large tables.
+        gc.freeze()
+        wins = wins_by_deal(contender, rival, arguments.seed, arguments.deals)
         print(f"  win rate     {estimate([sum(pair) / 2 for pair in wins])}")
         print(f"  as landlord  {estimate([landlord for landlord, _ in wins])}")
         print(f"  as peasants  {estimate([peasants for _, peasants in wins])}")
