@@ -65,7 +65,9 @@ class Server:
 
     @contextlib.asynccontextmanager
     async def _run(self, _: FastAPI) -> AsyncIterator[None]:
-        settings = self._settings or Settings.load()
+        server = running_server()
+        address = {"host": server.config.host, "port": server.config.port} if server else {}
+        settings = self._settings or Settings.load(**address)
         configure_logs(settings.log_level)
         store = Store(self._database or Database.open(settings.database_url, settings.own_url))
         hall = Hall(store, settings)
@@ -78,7 +80,7 @@ class Server:
             await hall.close()
 
         await hall.open()
-        if server := running_server():
+        if server:
             before_shutdown(server, close)
             hall.spawn(ConnectionWatch(server, settings).run())
         hall.spawn(send_heartbeats(settings.heartbeat_seconds))

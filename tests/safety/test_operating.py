@@ -59,7 +59,8 @@ def test_metrics_count_and_every_log_line_is_json(start_server):
 
     read_to_end(connect(server, get("/healthz", "not a header\r\n")))
     assert server.stop() == 0
-    (record,) = map(json.loads, server.log.splitlines())
+    record, *others = map(json.loads, server.log.splitlines())
+    assert all(other["level"] == "info" for other in others)
     assert (record["event"], record["level"], record["url"]) == ("serving", "info", server.url)
     assert datetime.fromisoformat(record["timestamp"]).tzinfo
 

@@ -15,7 +15,8 @@ either_way = pytest.mark.parametrize("plain_uvicorn", [False, True], ids=["serve
 def refusal_line(server):
     """The one line, beside uvicorn's own remarks, of a server that does not start."""
     assert server.launch().wait_for_exit() != 0
-    lines = [line for line in server.log.splitlines() if not line.startswith("INFO:") and "startup failed" not in line]
+    remarks = ("INFO:", '"level": "info"', "startup failed")
+    lines = [line for line in server.log.splitlines() if not any(remark in line for remark in remarks)]
     assert len(lines) == 1, server.log
     return lines[0]
 
