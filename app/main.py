@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import time
 from collections.abc import AsyncIterator
 from importlib.metadata import version
@@ -25,6 +24,7 @@ from app.api.route import LeanRoute
 from app.api.routers import feeds, lookups, matches, operations, play, seats, tables
 from app.api.sse import send_heartbeats
 from app.api.uvicorn_hooks import before_shutdown, running_server
+from app.collector import collect_garbage
 from app.errors import StartupError
 from app.logs import configure_logs
 from app.settings import Settings
@@ -85,9 +85,7 @@ class Server:
             hall.spawn(ConnectionWatch(server, settings).run())
         hall.spawn(send_heartbeats(settings.heartbeat_seconds))
         hall.spawn(_measure_lag())
-        # Full collections would walk every live table, and nearly all garbage here is freed without them.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 100)
+        hall.spawn(collect_garbage(hall.count_tables))
         try:
             yield
         finally:

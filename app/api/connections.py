@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from typing import Any
 
+import httptools
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
@@ -35,12 +36,12 @@ class Connection(HttpToolsProtocol):
         self._resting = False
         if len(data) < self._room:
             self._room -= len(data)
-            _BASE.data_received(self, data)
+            self._feed(data)
             return
         while data and self._room and not self.transport.is_closing():
             piece, data = data[: self._room], data[self._room :]
             self._room -= len(piece)
-            super().data_received(piece)
+            self._feed(piece)
             if not self._room:
                 self._refuse_head()
 
@@ -90,6 +91,28 @@ class Connection(HttpToolsProtocol):
         if self._held_up is None or self._held_up[0] != (self.cycle, resting):
             self._held_up = (self.cycle, resting), now
         return now - self._held_up[1] >= (self.timeout_keep_alive if resting else patience)
+
+    def _feed(self, data: bytes) -> None:
+        self._unset_keepalive_if_required()
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserError:
+            self.send_400_response("Invalid HTTP request received.")
+        except httptools.HttpParserUpgrade as offer:
+            if self._should_upgrade():
+                self._decline_upgrade(data[offer.args[0] :])
+
+    def _should_upgrade(self) -> bool:
+        """True makes uvicorn start nothing for this head."""
+        return self._get_upgrade() is not None
+
+    def _decline_upgrade(self, rest: bytes) -> None:
+        """The parser skips the body of a request that offers HTTP/2, as Java's do. So it reads it again, without."""
+        start = b"%b %b HTTP/%b" % (self.parser.get_method(), self.url, self.parser.get_http_version().encode())
+        kept = [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
+        self.parser = httptools.HttpRequestParser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+        self._feed(b"\r\n".join([start, *kept, b"", rest]))
 
     def _refuse_head(self) -> None:
         """The connection stays, deaf, until the client or the watch ends it: a reset would destroy the reply."""

@@ -1,6 +1,7 @@
 """What ASGI has no word for: writing without a task, cutting a connection, and learning of a shutdown in time."""
 
 import asyncio
+import os
 import signal
 import socket
 from collections.abc import Awaitable, Callable
@@ -11,6 +12,7 @@ from starlette.types import Receive, Send
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, RequestResponseCycle
 
 GRACE_SECONDS = 1.5
+LAST_RESORT_SECONDS = 2.8
 
 
 def cycle_of(receive: Receive) -> RequestResponseCycle | None:
@@ -67,6 +69,9 @@ def before_shutdown(server: uvicorn.Server, close: Callable[[], Awaitable[None]]
     async def close_then_shut_down(sockets: list[socket.socket] | None = None) -> None:
         asyncio.get_running_loop().call_later(GRACE_SECONDS, cut_stragglers)
         closing = asyncio.ensure_future(close())
+        # A database that hangs must not hold up the exit. Nothing is acknowledged before its commit, so none is lost.
+        last_resort = asyncio.get_running_loop().call_later(LAST_RESORT_SECONDS, os._exit, 1)
+        closing.add_done_callback(lambda _: last_resort.cancel())
         await shut_down(sockets)
         await closing
 

@@ -24,6 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _PROBE_GAP_SECONDS = 0.05
+_FRESH_COMMIT_SECONDS = 0.1
 _PROBE_BYTES = 65_536
 
 
@@ -69,6 +70,8 @@ class Store:
 
     async def check(self) -> None:
         """Raises `unavailable` unless the database would take a write."""
+        if self.writer.healthy and time.monotonic() - self.writer.committed_at < _FRESH_COMMIT_SECONDS:
+            return  # A probe would have to win the lock from a writer that hardly lets go.
         # Anyone may ask, and a probe takes the writer's lock. So those who ask together share one.
         self._next_probe = self._next_probe or asyncio.create_task(self._probe())
         await asyncio.shield(self._next_probe)

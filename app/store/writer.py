@@ -31,6 +31,7 @@ _Batch = list[tuple[Change, "asyncio.Future[None]"]]
 class Writer:
     def __init__(self, engine: Engine, ownership: Ownership) -> None:
         self.healthy = True
+        self.committed_at = 0.0
         self._loop = asyncio.get_running_loop()
         self._file = FileWrite(engine, ownership) if engine.name == "sqlite" else None
         self._store = self._file.write if self._file else partial(write_fenced, engine)
@@ -101,5 +102,5 @@ class Writer:
             return [False] * len(changes)
         metrics.COMMIT_SECONDS.observe(time.perf_counter() - started)
         metrics.ACTIONS.inc(sum([change.entry[2] is not None for change in changes]))
-        self.healthy = True
+        self.healthy, self.committed_at = True, time.monotonic()
         return [True] * len(changes)

@@ -42,7 +42,7 @@ class Hall:
         self._orphans = asyncio.Event()
 
     async def open(self) -> None:
-        metrics.TABLES.set_function(lambda: len(self._tables))
+        metrics.TABLES.set_function(self.count_tables)
         await self.store.ownership.start(self._retire_all, self._orphans.set)
         self.spawn(self._wake_orphans())
         self.spawn(self._sweep())
@@ -66,6 +66,9 @@ class Hall:
         self._make_room()
         live = self._tables[table_id] = LiveTable(self, table_id)
         return live
+
+    def count_tables(self) -> int:
+        return len(self._tables)
 
     def holds(self, table_id: str) -> bool:
         return table_id in self._tables

@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 import select
+import socket
 import time
 
 import pytest
@@ -107,3 +108,25 @@ def test_a_stalled_reader_is_dropped_and_resumes_without_loss(start_server, sett
     with table.spectator.stream(len(heard)) as rest:
         assert len(heard) < 40
         assert [*heard, *rest] == table.spectator.catch_up()
+
+
+@pytest.mark.parametrize("body_comes_later", [False, True])
+def test_an_offer_to_upgrade_is_declined_and_the_body_is_still_read(server, body_comes_later):
+    body = b'{"game": "mahjong"}'
+    offer = "connection: Upgrade, HTTP2-Settings\r\nupgrade: h2c\r\nhttp2-settings: AAMAAABk\r\n"
+    head = f"POST /v1/tables HTTP/1.1\r\nhost: x\r\n{offer}content-length: {len(body)}\r\n\r\n".encode()
+    with socket.create_connection(("127.0.0.1", server.port), timeout=20) as client:
+        if body_comes_later:
+            client.sendall(head)
+            time.sleep(0.1)
+        client.sendall((b"" if body_comes_later else head) + body + get("/healthz", CLOSE))
+        assert re.findall(rb"HTTP/1.1 (\d+)", read_to_end(client)) == [b"201", b"200"]
+
+
+def test_a_connection_may_rest_between_requests_for_longer_than_a_request_may_take(start_server):
+    server = start_server(client_timeout_seconds=0.2)
+    with socket.create_connection(("127.0.0.1", server.port), timeout=20) as client:
+        client.sendall(get("/healthz"))
+        time.sleep(1)
+        client.sendall(get("/healthz", CLOSE))
+        assert re.findall(rb"HTTP/1.1 (\d+)", read_to_end(client)) == [b"200", b"200"]

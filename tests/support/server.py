@@ -66,6 +66,7 @@ class Server:
     def launch(self):
         environment = {f"PAIZHUO_{name.upper()}": str(value) for name, value in self.settings.items()}
         self.process = _processes.Process(target=_run, args=(environment, self.log_path, self.plain_uvicorn))
+        self.process.daemon = True  # A test that timed out must not keep pytest from exiting.
         self.process.start()
         return self
 

@@ -1,5 +1,6 @@
 """Quick match: a seat among strangers."""
 
+import asyncio
 import contextlib
 from datetime import datetime
 from typing import Annotated
@@ -23,6 +24,7 @@ from app.wire import Input, doc, encode
 router = lean_router("seats")
 
 CANDIDATES = 5
+QUEUE_SECONDS = 5
 
 
 class FindMatch(Input):
@@ -48,13 +50,21 @@ async def quick_match(call: Call, body: FindMatch) -> Sendable:
         return await _join(call, call.passed_for, body)
     refused: set[str] = set()
     # One at a time, or people who arrive together would each make a table.
-    async with call.services.match_locks[body.game]:
+    turn = call.services.match_locks[body.game]
+    try:
+        async with asyncio.timeout(QUEUE_SECONDS):
+            await turn.acquire()
+    except TimeoutError:
+        raise RefusedError("unavailable", "Quick match is held up. Try again.") from None
+    try:
         if seated := await _join_any(call, body, refused):
             return seated
         if (forwarder := call.services.forwarder) is None:
             return await _open(call, body)
         async with forwarder.leases.turn(f"match {body.game}"):
             return await _join_any(call, body, refused) or await _open(call, body)
+    finally:
+        turn.release()
 
 
 async def _join_any(call: Call, body: FindMatch, refused: set[str]) -> Reply | None:
