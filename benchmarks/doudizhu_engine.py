@@ -17,11 +17,12 @@ from rlcard.games.doudizhu.judger import DoudizhuJudger
 from rlcard.games.doudizhu.utils import get_gt_cards
 
 from app.games.doudizhu import GAME
-from app.games.doudizhu.cards import CARD_IDS, POINTS
+from app.games.doudizhu.cards import CARD_IDS
 from app.games.doudizhu.counts import count_cards
 from app.games.doudizhu.messages import DoudizhuRules
 from app.games.doudizhu.plays import Play, legal_plays
 from app.games.protocol import Asked, Dealer
+from benchmarks.arena.rlcard_agent import letters_of
 
 Batch = tuple[Callable[[], object], Callable[[], object]]
 """The same work for us and for RLCard."""
@@ -29,19 +30,15 @@ Batch = tuple[Callable[[], object], Callable[[], object]]
 RULES = DoudizhuRules()
 
 
-def rlcard_text(cards: list[str]) -> str:
-    return "".join("3456789TJQKA2BR"[point - 3] for point in sorted(POINTS[card] for card in cards))
-
-
 def rlcard_seats(hand: list[str], to_beat: Play) -> tuple[SimpleNamespace, SimpleNamespace]:
     """What `get_gt_cards` reads of the player in turn and of the player to beat."""
-    cards = [Card(f"{letter}J", "") if letter in "BR" else Card("S", letter) for letter in rlcard_text(hand)]
-    return SimpleNamespace(current_hand=cards), SimpleNamespace(played_cards=rlcard_text(to_beat.cards))
+    cards = [Card(f"{letter}J", "") if letter in "BR" else Card("S", letter) for letter in letters_of(hand)]
+    return SimpleNamespace(current_hand=cards), SimpleNamespace(played_cards=letters_of(to_beat.cards))
 
 
 def leading(rng: random.Random, size: int) -> Batch:
     hands = [rng.sample(CARD_IDS, 20) for _ in range(size)]
-    ours, theirs = list(map(count_cards, hands)), list(map(rlcard_text, hands))
+    ours, theirs = list(map(count_cards, hands)), list(map(letters_of, hands))
     return (
         lambda: sum(len(legal_plays(hand)) for hand in ours),
         lambda: sum(len(DoudizhuJudger.playable_cards_from_hand(hand)) for hand in theirs),

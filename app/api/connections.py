@@ -1,36 +1,26 @@
 """Bounds that uvicorn does not set: on a request's head, on pipelining, and on clients that keep the server waiting."""
 
-import asyncio
-import contextlib
-import sys
-import time
-from collections import defaultdict
 from typing import Any
 
 import httptools
-import uvicorn
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
-from app.api.limits import network_of
 from app.api.problems import problem_reply
 from app.errors import RefusedError
-from app.settings import Settings
 
 MAX_PIPELINED = 64
-_SLICE = 200
 _BASE = HttpToolsProtocol  # Quicker than `super()`, for what runs on every request.
 
 
 class Connection(HttpToolsProtocol):
-    def __init__(self, watch: "ConnectionWatch", **arguments: Any) -> None:
+    def __init__(self, max_head: int, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self._max_head = self._room = watch.settings.max_head_bytes
+        self._max_head = self._room = max_head
         """How much more the parser may take before it must have a whole head, or some body, to show for it."""
         self._held_up: tuple[object, float] | None = None
         self._ahead: list[RequestResponseCycle] = []
         self._resting = False
         """Between requests. The watch ends a long rest, in place of the timer that uvicorn would set each time."""
-        watch.count_connection()
 
     def data_received(self, data: bytes) -> None:
         self._resting = False
@@ -123,58 +113,3 @@ class Connection(HttpToolsProtocol):
         reply = problem_reply(RefusedError("too_large", detail))
         headers = [b"%b: %b\r\n" % header for header in (*reply.headers, (b"connection", b"close"))]
         self.transport.write(b"".join([STATUS_LINE[reply.status], *headers, b"\r\n", reply.body]))
-
-
-class ConnectionWatch:
-    """One timer for all connections, so that a request pays for none."""
-
-    def __init__(self, server: uvicorn.Server, settings: Settings) -> None:
-        self.settings = settings
-        self._connections = server.server_state.connections
-        self._opened = 0
-        self._due = asyncio.Event()
-        _allow_many_sockets()
-        server.config.http_protocol_class = self._connect  # type: ignore[assignment]
-        server.config.ws_protocol_class = None  # Its log would show the stream key.
-
-    def count_connection(self) -> None:
-        self._opened += 1
-        if self.settings.rate_limit and self._opened > self.settings.max_idle_connections_per_address:
-            self._due.set()
-
-    async def run(self) -> None:
-        while True:
-            timer = asyncio.get_running_loop().call_later(self.settings.client_timeout_seconds / 4, self._due.set)
-            await self._due.wait()
-            timer.cancel()
-            self._due.clear()
-            self._opened = 0
-            await self._sweep()
-
-    def _connect(self, **arguments: Any) -> Connection:
-        return Connection(self, **arguments)
-
-    async def _sweep(self) -> None:
-        idle: defaultdict[str, int] = defaultdict(int)
-        for number, connection in enumerate(list(self._connections)):
-            if number % _SLICE == _SLICE - 1:
-                await asyncio.sleep(0)
-            if not isinstance(connection, Connection):
-                continue
-            if connection.overdue(time.monotonic(), self.settings.client_timeout_seconds):
-                connection.transport.abort()
-            elif self.settings.rate_limit and connection.idle and connection.client:
-                network = network_of(connection.client[0])
-                idle[network] += 1
-                if idle[network] > self.settings.max_idle_connections_per_address:
-                    connection.transport.close()
-
-
-def _allow_many_sockets() -> None:
-    """Every stream is an open file, and the usual soft limit is 1,024."""
-    if sys.platform != "win32":
-        import resource
-
-        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        with contextlib.suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if hard == resource.RLIM_INFINITY else hard, hard))

@@ -15,6 +15,7 @@ from app.api.peer_link import OWNER_HEADER, PASS_HEADER, PeerLink
 from app.api.problems import problem_reply
 from app.api.replies import Sendable
 from app.errors import MovedError, RefusedError, StartupError
+from app.store.database import NEEDS_EXTRA
 from app.store.leases import Leases
 from app.store.renewal import LEASE_SECONDS
 from app.tables.credentials import TABLE_ID
@@ -35,7 +36,7 @@ class Forwarder:
         try:
             from app.api.peer_transport import PeerTransport
         except ImportError:
-            raise StartupError("PostgreSQL needs the postgres extra: install paizhuo[postgres].") from None
+            raise StartupError(NEEDS_EXTRA) from None
         self._new_transport = PeerTransport
         self.leases = leases
         self._hall = hall

@@ -34,7 +34,7 @@ class Gate:
         )
         self._with_cors = CORSMiddleware(
             self._answer_across_origins,
-            allow_origins=[origin.strip().rstrip("/").lower() for origin in services.settings.cors_origins.split(",")],
+            allow_origins=services.settings.cors_origins.split(","),
             allow_methods=["*"],
             allow_headers=["*"],
             expose_headers=["Retry-After"],

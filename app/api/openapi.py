@@ -10,6 +10,7 @@ from starlette.routing import BaseRoute
 from app.api.openapi_examples import add_examples
 from app.api.openapi_schemas import tidy_schemas
 from app.api.problems import Problem
+from app.games.registry import GAMES
 from app.tables.views import AnyStreamEvent
 
 DESCRIPTION = """\
@@ -21,15 +22,15 @@ A table server for Doudizhu (斗地主) and Mahjong (麻将).
    The option `Play` becomes a `PlayAction`, and so on for each type.
 4. Stop at `end`. If the connection ends before that, ask again after the last id that you have.
 
-Every error is an RFC 9457 problem with a stable `code`, and changes nothing.
+Every error is an RFC 9457 problem with a stable `code`, and changes nothing. Only after a 503 may the change have been
+made, if the database's answer was lost: post it again.
 """
 _TAGS = {
     "tables": "Create, find, view and end tables.",
     "seats": "Sit down, get ready and leave.",
     "events": "What a seat or a spectator is told, in order.",
     "play": "Answer hints, and look back at finished rounds.",
-    "doudizhu": "Questions about Doudizhu that need no table.",
-    "mahjong": "Questions about Mahjong that need no table.",
+    **{game: f"Questions about {game.title()} that need no table." for game in GAMES},
     "operations": "For those who run the server.",
 }
 _BEARER = {"type": "http", "scheme": "bearer", "description": "A seat's `token`, or the table's `hostToken`."}

@@ -31,7 +31,7 @@ _RETRYABLE = (429, 503)
 
 
 class Problem(Shape):
-    """Why a request was refused. It changed nothing."""
+    """Why a request was refused."""
 
     type: str = "about:blank"
     title: str

@@ -1,6 +1,8 @@
 """One viewer's open stream."""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import ExitStack
 
@@ -19,12 +21,12 @@ _HEADERS = [
 _RECONNECT = b"retry: 1000\n\n"
 _HEARTBEAT = b": \n\n"
 STALLED_HEARTBEATS = 4
+_WHEEL: deque[set["EventStream"]] = deque(set() for _ in range(50))
+"""Every open stream, by when its next heartbeat is due."""
 
 
 class EventStream:
     """Sends what the viewer missed, then what is delivered. Deliveries wait in a bounded buffer."""
-
-    open_streams: set["EventStream"] = set()  # noqa: RUF012
 
     def __init__(self, call: Call) -> None:
         self.cleanup = ExitStack()
@@ -66,8 +68,8 @@ class EventStream:
 
     async def send_to(self, send: Send) -> None:
         with self.cleanup:
-            self.open_streams.add(self)
-            self.cleanup.callback(self.open_streams.discard, self)
+            _WHEEL[-1].add(self)
+            self.cleanup.callback(_WHEEL[-1].discard, self)
             watcher = asyncio.create_task(self._end_on_disconnect())
             self.cleanup.callback(watcher.cancel)
             await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
@@ -117,10 +119,11 @@ class EventStream:
 
 
 async def send_heartbeats(seconds: float) -> None:
-    """One timer for all streams, which takes them a slice at a time so as not to hold up moves."""
+    """One timer for all streams. It takes one slot of the wheel at a time, so as not to hold up moves."""
+    due = time.monotonic()
     while True:
-        await asyncio.sleep(seconds)
-        for number, stream in enumerate(list(EventStream.open_streams)):
+        due = max(due + seconds / len(_WHEEL), time.monotonic())
+        await asyncio.sleep(due - time.monotonic())
+        _WHEEL.rotate(-1)
+        for stream in list(_WHEEL[-1]):
             stream.beat()
-            if number % 100 == 99:
-                await asyncio.sleep(0.001)

@@ -26,6 +26,7 @@ _POSTGRESQL_PATIENCE = {
     "options": "-c lock_timeout=1000",
 }
 _WAL_KEPT_BYTES = 64 * 2**20
+NEEDS_EXTRA = "PostgreSQL needs the postgres extra: install paizhuo[postgres]."
 _URL_FORMS = "Use sqlite:///path/to/file.db or postgresql://user:password@host/database."
 
 
@@ -56,7 +57,7 @@ def connect(url: URL) -> Engine:
     try:
         return create_engine(url, hide_parameters=True, connect_args=_POSTGRESQL_PATIENCE | dict(url.query))
     except ImportError:
-        raise StartupError("PostgreSQL needs the postgres extra: install paizhuo[postgres].") from None
+        raise StartupError(NEEDS_EXTRA) from None
 
 
 def _make_durable(connection: Any, _: object) -> None:

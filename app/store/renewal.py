@@ -4,10 +4,11 @@ import contextlib
 import threading
 import time
 from collections.abc import Sequence
-from typing import Any
 
-from sqlalchemy import Connection, Engine, Row, TextClause, text
+from sqlalchemy import Connection, Engine, TextClause, text
 from sqlalchemy.exc import SQLAlchemyError
+
+from app.store.queries import AnyRow
 
 LEASE_SECONDS = 2.5
 RENEW_SECONDS = 0.25
@@ -17,7 +18,7 @@ HUNG_SECONDS = 10.0
 LEASE_END = f"clock_timestamp() + interval '{LEASE_SECONDS} seconds'"
 _RENEW = text(f"UPDATE servers SET expires_at = {LEASE_END} WHERE id = :id RETURNING id")
 
-Rows = Sequence[Row[*tuple[Any, ...]]]
+Rows = Sequence[AnyRow]
 
 
 class Line:

@@ -1,7 +1,7 @@
 """The events that every game shares."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from app.games.protocol import Event, Payment, WaitReason
 from app.games.registry import AnyDetails, AnyOption
@@ -26,6 +26,11 @@ class SeatInfo(Shape):
     ready: bool
     autoplay: Annotated[bool, doc("A bot plays for this person (托管).")]
     left: Annotated[bool, doc("The player has gone, and a bot finishes the round.")]
+
+
+def public_part(seat: object) -> dict[str, Any]:
+    """The fields of `SeatInfo` that come from a seat or its row."""
+    return {name: getattr(seat, name) for name in ("name", "bot", "ready", "autoplay", "left")}
 
 
 class SeatEvent(SeatInfo, Event):

@@ -73,7 +73,7 @@ class Hall:
     def holds(self, table_id: str) -> bool:
         return table_id in self._tables
 
-    def create(self, setup: TableSetup, host_token: str, id_ending: str, *, creator: str | None = None) -> LiveTable:
+    def create(self, setup: TableSetup, host_token: str, id_ending: str, *, creator: str | None) -> LiveTable:
         """A table that its first change, which must begin with `seating.open_table`, puts on disk."""
         self._check_room(creator)
         table = Table.new(new_table_id(id_ending), setup.checked(self.settings), host_token, time.time())

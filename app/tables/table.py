@@ -9,7 +9,7 @@ from app.games.protocol import Event, Game, Round
 from app.games.registry import GAMES
 from app.games.shuffle import generate_random_seed
 from app.tables.credentials import Credentials, digest
-from app.tables.events import SeatChange, SeatEvent
+from app.tables.events import SeatChange, SeatEvent, public_part
 from app.tables.listeners import Listeners
 from app.tables.log import Entry, Told, told
 from app.tables.setup import TableSetup
@@ -132,21 +132,9 @@ class Table:
         return number
 
     def announce_seat(self, number: int, change: SeatChange) -> None:
-        seat = self.seats[number]
         self.draft.seats.add(number)
         self.draft.save_table = True
-        self.tell(
-            self.everyone,
-            SeatEvent(
-                seat=number,
-                change=change,
-                name=seat.name,
-                bot=seat.bot,
-                ready=seat.ready,
-                autoplay=seat.autoplay,
-                left=seat.left,
-            ),
-        )
+        self.tell(self.everyone, SeatEvent(seat=number, change=change, **public_part(self.seats[number])))
 
     def seal(self) -> tuple[Entry, Draft] | None:
         """Turns the draft into the next log entry, unless nothing has happened."""

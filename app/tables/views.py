@@ -8,7 +8,7 @@ from app.games.protocol import BotLevel, Event
 from app.games.registry import GAMES, AnyRoundView, AnyRules, GameName
 from app.store.queries import StoredTable
 from app.tables import events
-from app.tables.events import Commitment, HintEvent, SeatInfo, Settlement, Totals, moment
+from app.tables.events import Commitment, HintEvent, SeatInfo, Settlement, Totals, moment, public_part
 from app.tables.persistence import read_setup
 from app.tables.setup import Dealing, Pace, TableSetup
 from app.tables.state import Status
@@ -111,7 +111,7 @@ def table_view(table: Table, viewer: int) -> TableView:
     connected = table.listeners.viewers
     return TableView(
         **_heading(table.id, table.setup, state.status),
-        seats=[SeatView(seat=n, connected=n in connected, **_occupant(of)) for n, of in enumerate(table.seats)],
+        seats=[SeatView(seat=n, connected=n in connected, **public_part(of)) for n, of in enumerate(table.seats)],
         seat=seat,
         commitment=table.commitment,
         totals=state.totals,
@@ -130,7 +130,7 @@ def summaries(page: list[StoredTable]) -> list[TableSummary]:
     for stored in page:
         with contextlib.suppress(ValueError):  # One damaged table must not hide the others.
             heading = _heading(stored.row.id, read_setup(stored.row), stored.row.status)
-            seats = [SeatInfo(seat=row.seat, **_occupant(row)) for row in stored.seats]
+            seats = [SeatInfo(seat=row.seat, **public_part(row)) for row in stored.seats]
             shown.append(TableSummary(**heading, seats=seats))
     return shown
 
@@ -157,7 +157,3 @@ def _open_hint(table: Table, viewer: int) -> HintEvent | None:
 def _heading(table_id: str, setup: TableSetup, status: Status) -> dict[str, Any]:
     shown = ("game", "dealing", "rules", "rounds", "turn_seconds", "pace", "bot_level", "advice", "listed")
     return {"id": table_id, "status": status} | {name: getattr(setup, name) for name in shown}
-
-
-def _occupant(seat: object) -> dict[str, Any]:
-    return {name: getattr(seat, name) for name in ("name", "bot", "ready", "autoplay", "left")}

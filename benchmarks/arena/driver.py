@@ -26,8 +26,8 @@ def deals(seed: str, count: int) -> Iterable[Dealer]:
     return (Dealer(f"{seed}:{number}") for number in tqdm(range(count), unit="deal", leave=False))
 
 
-def play_round(game: Game, dealer: Dealer, players: Sequence[Player], first_seat: int = 0, **rules: Any) -> Settled:
-    state, signals = game.start(game.rules_type(**rules), dealer, first_seat)
+def play_round(game: Game, dealer: Dealer, players: Sequence[Player]) -> Settled:
+    state, signals = game.start(game.rules_type(), dealer, 0)
     waiting: dict[int, Prompt] = {}
     while True:
         for signal in signals:

@@ -71,8 +71,6 @@ class Load:
         self.games = []
         self.totals = Counter()
         """`actions` acknowledged, `events` streamed, `games` ended, and `retries`, `unavailable` and `resumes`."""
-        self.longest_wait = 0.0
-        """Seconds from the first try of an action to its answer."""
         self._tables, self._games_left, self._setup, self._patience = tables, games, setup, patience
         self._rng, self._choose = random.Random(seed), choose
         self._loop = asyncio.new_event_loop()
@@ -102,10 +100,9 @@ class Load:
             assert time.monotonic() < deadline, "play has stopped"
             time.sleep(0.005)
 
-    def finish(self, stop_early=True):
+    def finish(self):
         """Plays the games under way to their end, audits every game, and gives `totals`."""
-        if stop_early:
-            self._games_left = 0
+        self._games_left = 0
         self._loop.call_soon_threadsafe(self._finishing.set)
         self._outcome.result()
         return self.totals
@@ -194,11 +191,10 @@ class Load:
             await self._request("POST", f"{game.path}/ready", viewer.headers, {}, may_conflict=True)
 
     async def _answer(self, game, viewer, hint):
-        option, started = self._choose(self._rng, hint["options"]), time.monotonic()
+        option = self._choose(self._rng, hint["options"])
         body = {"hintId": hint["id"], **option}
         # A clock, or another seat's higher claim, may close the hint first.
         status, _ = await self._request("POST", f"{game.path}/actions", viewer.headers, body, may_conflict=True)
-        self.longest_wait = max(self.longest_wait, time.monotonic() - started)
         if status == 204:
             viewer.acknowledged[viewer.round].append(_gist(option))
             self.totals["actions"] += 1

@@ -1,5 +1,6 @@
 """The table's own logic, with no server and no real clock."""
 
+import json
 import random
 from types import SimpleNamespace
 
@@ -9,9 +10,10 @@ from app.games.registry import GAMES
 from app.store.models import SeatRow, StateRow, TableRow
 from app.store.queries import StoredTable
 from app.tables import pacing, persistence, play, seating, views
+from app.tables.log import Move
 from app.tables.setup import SETUP_TYPES, Join
 from app.tables.table import Table
-from app.wire import encode
+from app.wire import adapter, encode
 
 NOW = 1_800_000_000.0
 
@@ -105,3 +107,17 @@ def test_a_hidden_choice_never_switches_autoplay():
     for seat, by in ((0, "clock"), (1, "player")):
         play.move(table, seat, table.round.on_timeout(seat), by, NOW)
     assert [seat.autoplay for seat in table.seats] == [False, True, False]
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("turn_seconds", [None, 0.25])
+def test_what_is_filled_into_forms_is_what_the_declared_shapes_encode(game, turn_seconds):
+    rng, table = random.Random(3), seated_table(game, turnSeconds=turn_seconds, seed="forms")
+    while table.state.status != "finished":
+        table.seal()
+        random_step(table, rng)
+        for _, _, fields in table.draft.told:
+            written = b'{"id":0,' + fields
+            assert encode(adapter(views.AnyLoggedEvent).validate_json(written)) == written
+        if move := table.draft.move:
+            assert json.loads(encode(adapter(Move).validate_json(move))) == json.loads(move)

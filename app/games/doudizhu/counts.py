@@ -29,10 +29,6 @@ def count_cards(cards: Iterable[str]) -> Counts:
     return sum(map(_UNIT_OF.__getitem__, cards))
 
 
-def count_of(hand: Counts, point: int) -> int:
-    return hand // UNIT[point] & 15
-
-
 def size_of(hand: Counts) -> int:
     return sum(hand.to_bytes(8).translate(_CARDS_IN_BYTE))
 

@@ -7,9 +7,9 @@ from app.games.actions import PASS, Pass
 from app.games.doudizhu.cards import DOUDIZHU_PLAYER_COUNT as SEATS
 from app.games.doudizhu.cards import in_order
 from app.games.doudizhu.messages import DOUBLE, Bid, Call, Double, DoudizhuResult, DoudizhuRules, Rob
-from app.games.doudizhu.plays import BOMBS, Play
+from app.games.doudizhu.plays import Play
 from app.games.doudizhu.referee import read_play
-from app.games.doudizhu.scoring import multiplier, peasants_of
+from app.games.doudizhu.scoring import count_bombs, multiplier, peasants_of
 from app.wire import Shape, doc, one_of
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def build_view(state: "DoudizhuState", seat: int | None) -> DoudizhuRound:
     bidding = [DoudizhuMove(seat=bidder, action=action) for bidder, action in state.auction.moves()]
     history = [_move(index % SEATS, cards) for index, cards in enumerate(state.history, landlord or 0)]
     doubles = _known_doubles(state, seat)
-    bombs = sum(isinstance(move.action, Play) and move.action.kind in BOMBS for move in history)
+    bombs = count_bombs(state.history)
     result = state.result() if state.phase == "settled" else None
     return DoudizhuRound(
         rules=state.rules.model_copy(),

@@ -8,7 +8,8 @@ from rlcard.games.doudizhu.utils import ACTION_2_ID, get_gt_cards
 from app.games.doudizhu.cards import CARD_IDS
 from app.games.doudizhu.counts import FULL_DECK, count_cards, ranks_of
 from app.games.doudizhu.plays import BOMBS, beats, classify, legal_plays
-from benchmarks.doudizhu_engine import rlcard_seats, rlcard_text
+from benchmarks.arena.rlcard_agent import letters_of
+from benchmarks.doudizhu_engine import rlcard_seats
 from tests.games.doudizhu.driver import counts, play
 
 
@@ -31,7 +32,7 @@ def positions(by_kind, number):
 
 
 def texts(plays):
-    return sorted(rlcard_text(each.cards) for each in plays)
+    return sorted(letters_of(each.cards) for each in plays)
 
 
 def test_there_are_27471_plays(by_kind):
@@ -57,7 +58,7 @@ def test_there_are_27471_plays(by_kind):
 def test_legal_plays_agree_with_rlcard(by_kind):
     for hand, to_beat in positions(by_kind, 600):
         leads = legal_plays(count_cards(hand))
-        assert texts(leads) == sorted(DoudizhuJudger.playable_cards_from_hand(rlcard_text(hand))), hand
+        assert texts(leads) == sorted(DoudizhuJudger.playable_cards_from_hand(letters_of(hand))), hand
         answers = legal_plays(count_cards(hand), to_beat)
         assert texts(answers) == sorted(get_gt_cards(*rlcard_seats(hand, to_beat))[1:]), (hand, to_beat)
         assert answers == [lead for lead in leads if beats(lead, to_beat)]
@@ -71,7 +72,7 @@ def test_nothing_else_is_a_play():
         window = CARD_IDS[start : start + rng.randint(4, 28)]
         cards = rng.sample(window, rng.randint(0, len(window)))
         is_play = classify(count_cards(cards)) is not None
-        assert is_play == (rlcard_text(cards) in ACTION_2_ID), cards
+        assert is_play == (letters_of(cards) in ACTION_2_ID), cards
         found[is_play] += 1
     assert min(found.values()) > 2000
 

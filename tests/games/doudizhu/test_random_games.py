@@ -12,7 +12,7 @@ from app.games.doudizhu.cards import CARD_IDS, POINTS, RANKS
 from app.games.doudizhu.plays import Play
 from app.games.protocol import Used
 from app.wire import encode
-from benchmarks.doudizhu_engine import rlcard_text
+from benchmarks.arena.rlcard_agent import letters_of
 from tests.games.doudizhu.driver import OPTIONS, STATES, Driver, action
 
 VIEWERS = (0, 1, 2, None)
@@ -80,10 +80,10 @@ def expected_code(names, hand, options):
     named = Counter(name for name in names if name in CARD_IDS)
     if named - Counter(hand) or Counter(map(POINTS.get, names)) - Counter(map(POINTS.get, hand)):
         return "not_in_hand"
-    if rlcard_text(names) not in ACTION_2_ID:
+    if letters_of(names) not in ACTION_2_ID:
         return "invalid_combination"
-    offered = {rlcard_text(option.cards) for option in options if option.type == "play"}
-    return None if rlcard_text(names) in offered else "does_not_beat"
+    offered = {letters_of(option.cards) for option in options if option.type == "play"}
+    return None if letters_of(names) in offered else "does_not_beat"
 
 
 def test_anything_else_is_refused_with_the_right_code(rules):
