@@ -1,9 +1,11 @@
 import contextlib
+import os
 import resource
 import signal
 import time
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from tests.safety.wire import BIG_NAME, come_and_go, connect, get, metric, read_to_end
@@ -57,3 +59,17 @@ def test_sigterm_commits_ends_streams_cleanly_and_exits_within_3_seconds(start_s
         assert "Traceback" not in server.log, server.log
         server.start()
         load.finish()
+
+
+def test_a_database_that_hangs_does_not_hold_up_the_exit(start_server, postgres):
+    server = start_server(postgres.new_database())
+    with psycopg.connect(server.database_url, autocommit=True) as admin:
+        others = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND application_name ~ '^paizhuo'"
+        backends = [pid for (pid,) in admin.execute(others)]
+    for pid in backends:
+        os.kill(pid, signal.SIGSTOP)
+    try:
+        assert server.stop() == 1
+    finally:
+        for pid in backends:
+            os.kill(pid, signal.SIGCONT)
