@@ -3,9 +3,10 @@
 from typing import Any
 
 import httptools
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from app.api.problems import problem_reply
+from app.api.uvicorn_hooks import reply_head
 from app.errors import RefusedError
 
 MAX_PIPELINED = 64
@@ -111,5 +112,4 @@ class Connection(HttpToolsProtocol):
             return
         detail = f"The URL and headers are over the limit of {self._max_head} bytes."
         reply = problem_reply(RefusedError("too_large", detail))
-        headers = [b"%b: %b\r\n" % header for header in (*reply.headers, (b"connection", b"close"))]
-        self.transport.write(b"".join([STATUS_LINE[reply.status], *headers, b"\r\n", reply.body]))
+        self.transport.write(reply_head(reply.status, *reply.headers, (b"connection", b"close")) + reply.body)

@@ -140,7 +140,7 @@ class _Relay:
                     frames, self.moved = b"", True
         except (httpx.TransportError, TimeoutError):
             if frames:  # The client is not reading.
-                cut_connection(self.call.receive)
+                cut_connection(self.call.cycle)
         finally:
             if watcher:
                 watcher.cancel()

@@ -109,7 +109,7 @@ class EventStream:
         if not self._revoked:
             metrics.STALLED_STREAMS.inc()
         self.revoke()
-        cut_connection(self._call.receive)
+        cut_connection(self._cycle)
 
     def _wake(self) -> None:
         if self._news:

@@ -34,22 +34,24 @@ def acknowledge_now(cycle: RequestResponseCycle | None, send: Send) -> bool:
     plain = cycle and send == cycle.send and cycle.keep_alive and not cycle.access_log
     if not (cycle and plain) or cycle.flow.write_paused or cycle.disconnected:
         return False
-    cycle.transport.write(_no_content(*cycle.default_headers))
+    cycle.transport.write(_recent_head(204, *cycle.default_headers))
     cycle.response_started = cycle.response_complete = True
     cycle.on_response()
     return True
 
 
-@lru_cache(maxsize=2)
-def _no_content(*headers: tuple[bytes, bytes]) -> bytes:
-    return b"".join([STATUS_LINE[204], *(b"%b: %b\r\n" % header for header in headers), b"\r\n"])
+def reply_head(status: int, *headers: tuple[bytes, bytes]) -> bytes:
+    return b"".join([STATUS_LINE[status], *(b"%b: %b\r\n" % header for header in headers), b"\r\n"])
 
 
-def cut_connection(receive: Receive) -> None:
+# The default headers change once a second, with the date.
+_recent_head = lru_cache(maxsize=2)(reply_head)
+
+
+def cut_connection(cycle: RequestResponseCycle | None) -> None:
     """Closing would wait, perhaps for ever, until the reader has taken what is buffered."""
-    cycle = getattr(receive, "__self__", None)
-    if transport := getattr(cycle, "transport", None):
-        transport.abort()
+    if cycle:
+        cycle.transport.abort()
 
 
 def running_server() -> uvicorn.Server | None:
