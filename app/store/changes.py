@@ -1,12 +1,12 @@
 """What a table asks the writer to store."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Table
+from sqlalchemy import Column, Table
 
 from app.store.models import Base, LogRow
 from app.store.ownership import Owner
@@ -32,10 +32,13 @@ def rows_by_table(changes: Sequence[Change]) -> dict[str, list[Sequence[Any]]]:
     return rows
 
 
+def column_names(columns: Iterable[Column[Any]]) -> str:
+    return ", ".join(f'"{column.name}"' for column in columns)
+
+
 def on_conflict(table: Table) -> str:
     """Rows of the log are only ever added, and all others replace their like."""
     if table is LogRow.__table__:
         return ""
-    key = ", ".join(f'"{column.name}"' for column in table.primary_key)
     rest = ", ".join(f'"{column.name}" = excluded."{column.name}"' for column in table.c if not column.primary_key)
-    return f"ON CONFLICT ({key}) DO UPDATE SET {rest}"
+    return f"ON CONFLICT ({column_names(table.primary_key)}) DO UPDATE SET {rest}"

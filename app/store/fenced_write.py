@@ -8,7 +8,7 @@ from functools import cache
 
 from sqlalchemy import Dialect, Engine, Table
 
-from app.store.changes import Change, on_conflict, rows_by_table
+from app.store.changes import Change, column_names, on_conflict, rows_by_table
 from app.store.models import Base
 from app.store.ownership import FencedError
 
@@ -36,7 +36,7 @@ def _statement(dialect: Dialect, names: tuple[str, ...]) -> str:
 
 def _insert(dialect: Dialect, table: Table) -> str:
     """Takes one array for each column."""
-    names = ", ".join(f'"{column.name}"' for column in table.columns)
+    names = column_names(table.columns)
     arrays = ", ".join(f"%b::{column.type.compile(dialect)}[]" for column in table.columns)
     rows = f"SELECT * FROM unnest({arrays}) WHERE (SELECT holds FROM fence)"
     return f"INSERT INTO {table.name} ({names}) {rows} {on_conflict(table)}"

@@ -13,7 +13,7 @@ from typing import NoReturn, cast
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
 
-from app.store.changes import Change, on_conflict, rows_by_table
+from app.store.changes import Change, column_names, on_conflict, rows_by_table
 from app.store.models import Base
 from app.store.ownership import Ownership
 
@@ -76,7 +76,7 @@ def _driver(connection: Connection) -> sqlite3.Connection:
 @cache
 def _insert(name: str, row_count: int) -> str:
     table = Base.metadata.tables[name]
-    names = ", ".join(f'"{column.name}"' for column in table.columns)
+    names = column_names(table.columns)
     row = f"({', '.join('?' * len(table.columns))})"
     # A failure rolls back the whole batch, so SQLite need keep no journal for undoing one statement.
     return f"INSERT OR FAIL INTO {name} ({names}) VALUES {', '.join([row] * row_count)} {on_conflict(table)}"
