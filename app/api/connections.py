@@ -1,6 +1,9 @@
 """Bounds that uvicorn does not set: on a request's head, on pipelining, and on clients that keep the server waiting."""
 
+import re
+import string
 from typing import Any
+from urllib.parse import quote
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
@@ -10,6 +13,7 @@ from app.api.uvicorn_hooks import reply_head
 from app.errors import RefusedError
 
 MAX_PIPELINED = 64
+_REQUEST_LINE = re.compile(rb"[A-Z]+ /[^\x00-\x20]* HTTP/")
 _BASE = HttpToolsProtocol  # Quicker than `super()`, for what runs on every request.
 
 
@@ -40,7 +44,7 @@ class Connection(HttpToolsProtocol):
         self._room = self._max_head
         if self.cycle and not self.cycle.response_complete:
             if len(self.pipeline) == MAX_PIPELINED:
-                raise OverflowError  # uvicorn takes this for an invalid request, and closes.
+                raise OverflowError  # The only way to stop the parser.
             self._ahead = [*self._ahead[-MAX_PIPELINED:], self.cycle]
         _BASE.on_headers_complete(self)
 
@@ -87,11 +91,22 @@ class Connection(HttpToolsProtocol):
         self._unset_keepalive_if_required()
         try:
             self.parser.feed_data(data)
-        except httptools.HttpParserError:
-            self.send_400_response("Invalid HTTP request received.")
+        except httptools.HttpParserError as error:
+            if escaped := self._with_url_escaped(data):
+                self._read_again(escaped)
+            else:
+                self._refuse(RefusedError("invalid_request", _explain(error)), 400)
+                self.transport.close()
         except httptools.HttpParserUpgrade as offer:
             if self._should_upgrade():
                 self._decline_upgrade(data[offer.args[0] :])
+
+    def _with_url_escaped(self, data: bytes) -> bytes | None:
+        """curl sends `?seed=牌桌` as it was typed, which the parser refuses."""
+        between_requests = not self.cycle or (self.cycle.response_complete and not self.cycle.more_body)
+        if between_requests and (line := _REQUEST_LINE.match(data)) and not line[0].isascii():
+            return quote(line[0], safe=string.printable).encode() + data[line.end() :]
+        return None
 
     def _should_upgrade(self) -> bool:
         """True makes uvicorn start nothing for this head."""
@@ -101,15 +116,27 @@ class Connection(HttpToolsProtocol):
         """The parser skips the body of a request that offers HTTP/2, as Java's do. So it reads it again, without."""
         start = b"%b %b HTTP/%b" % (self.parser.get_method(), self.url, self.parser.get_http_version().encode())
         kept = [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
+        self._read_again(b"\r\n".join([start, *kept, b"", rest]))
+
+    def _read_again(self, request: bytes) -> None:
         self.parser = httptools.HttpRequestParser(self)
         self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
-        self._feed(b"\r\n".join([start, *kept, b"", rest]))
+        self._feed(request)
 
     def _refuse_head(self) -> None:
         """The connection stays, deaf, until the client or the watch ends it: a reset would destroy the reply."""
         if self.cycle and not self.cycle.response_complete:
             self.transport.abort()
             return
-        detail = f"The URL and headers are over the limit of {self._max_head} bytes."
-        reply = problem_reply(RefusedError("too_large", detail))
+        self._refuse(RefusedError("too_large", f"The URL and headers are over the limit of {self._max_head} bytes."))
+
+    def _refuse(self, refusal: RefusedError, status: int | None = None) -> None:
+        reply = problem_reply(refusal, status)
         self.transport.write(reply_head(reply.status, *reply.headers, (b"connection", b"close")) + reply.body)
+
+
+def _explain(error: httptools.HttpParserError) -> str:
+    if isinstance(error.__context__, OverflowError):
+        return f"More than {MAX_PIPELINED} requests are pipelined. Wait for replies."
+    cause = "Invalid URL" if isinstance(error, httptools.HttpParserCallbackError) else error
+    return f"This is not valid HTTP/1.1: {cause}."

@@ -40,12 +40,9 @@ class Problem(Shape):
     detail: Annotated[str, doc("The cause and the way out, for people.")]
 
 
-def _problem(code: Code, detail: str) -> Problem:
-    return Problem(title=HTTPStatus(STATUSES[code]).phrase, status=STATUSES[code], code=code, detail=detail)
-
-
-def problem_reply(refusal: RefusedError) -> Reply:
-    problem = _problem(refusal.code, refusal.detail)
+def problem_reply(refusal: RefusedError, status: int | None = None) -> Reply:
+    status = status or STATUSES[refusal.code]
+    problem = Problem(title=HTTPStatus(status).phrase, status=status, code=refusal.code, detail=refusal.detail)
     reply = Reply(problem.status, encode(problem), MEDIA_TYPE.encode())
     if problem.status in _RETRYABLE:
         reply.headers.append((b"retry-after", b"%d" % refusal.retry_after))

@@ -1,4 +1,5 @@
 import codecs
+import http.client
 import json
 import socket
 
@@ -155,11 +156,40 @@ def test_an_odd_last_event_id_is_named(api, seat, value):
     assert detail(api.get(f"{seat.path}/stream", headers={"Last-Event-ID": value})).startswith("Last-Event-ID: ")
 
 
-@pytest.mark.parametrize("line", [b"Content-Length: -1", b"Content-Length: x", b"A\x00: b", b"Transfer-Encoding: x"])
-def test_malformed_http_is_refused(server, line):
+def raw_replies(server, *requests):
+    """Each request's status and body, on one connection."""
     with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
-        connection.sendall(b"POST /v1/tables HTTP/1.1\r\nHost: a\r\n%b\r\n\r\n" % line)
-        assert connection.recv(100).startswith(b"HTTP/1.1 400 ")
+        for request in requests:
+            connection.sendall(request)
+            with http.client.HTTPResponse(connection) as reply:
+                reply.begin()
+                yield reply.status, json.load(reply)
+
+
+@pytest.mark.parametrize(
+    ("head", "cause"),
+    [
+        (b"POST /v1/tables HTTP/1.1\r\nContent-Length: -1", "Content-Length"),
+        (b"POST /v1/tables HTTP/1.1\r\nContent-Length: x", "Content-Length"),
+        (b"POST /v1/tables HTTP/1.1\r\nA\x00: b", "header"),
+        (b"POST /v1/tables HTTP/1.1\r\nTransfer-Encoding: x", "Transfer-Encoding"),
+        (b"GET /v1/tables?game=dou dizhu HTTP/1.1", "Expected HTTP/"),
+        (b"GET http://[ HTTP/1.1", "URL"),
+        (b"\x16\x03\x01", "method"),
+    ],
+)
+def test_malformed_http_is_refused_with_its_cause(server, head, cause):
+    [(status, problem)] = raw_replies(server, head + b"\r\n\r\n")
+    assert (status, problem["status"], problem["code"]) == (400, 400, "invalid_request")
+    assert cause in problem["detail"]
+
+
+def test_a_query_may_come_unescaped_as_curl_sends_it(server, api):
+    typed = "GET /v1/doudizhu/deck?seed=牌桌%201 HTTP/1.1\r\n\r\n"
+    first, again, other_encoding = raw_replies(server, typed.encode(), typed.encode(), typed.encode("gbk"))
+    assert first == again == (200, ok(api.get("/v1/doudizhu/deck", params={"seed": "牌桌 1"})))
+    assert other_encoding[0] == 422
+    assert "not UTF-8" in other_encoding[1]["detail"]
 
 
 @pytest.mark.parametrize("content_type", ["application/x-www-form-urlencoded", "text/plain;charset=UTF-8", None])
