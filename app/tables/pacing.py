@@ -1,5 +1,6 @@
 """When clocks run out, and how long bots and decoys pause."""
 
+import math
 import secrets
 from collections.abc import Callable
 
@@ -27,7 +28,8 @@ def set_deadline(table: Table, now: float) -> float | None:
         seconds = None
     elif state.round_number == 0:
         seconds = state.fill_seconds
-    table.deadline = None if seconds is None else now + seconds
+    # In whole hundredths, so that moves made together share one encoded deadline.
+    table.deadline = None if seconds is None else math.ceil((now + seconds) * 100) / 100
     return table.deadline
 
 

@@ -1,7 +1,8 @@
 """The events of every move, written by filling in blanks. Each form comes from encoding the event's own shape once."""
 
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
+from operator import attrgetter
 
 from pydantic_core import to_json
 
@@ -13,9 +14,11 @@ from app.wire import adapter
 
 _SOME_TIME = datetime.fromtimestamp(0, UTC)
 _NO_TIME = to_json(None)
+_json_of = attrgetter("json")
 _encode_time = adapter(datetime).serializer.to_json
 
 
+@lru_cache(maxsize=16)
 def deadline_json(deadline: float | None) -> bytes:
     return _NO_TIME if deadline is None else _encode_time(moment(deadline))
 
@@ -25,7 +28,7 @@ def use(audience: int, seat: int, action: Option, auto: bool) -> Told:
 
 
 def hint(seat: int, prompt: Prompt, deadline: bytes) -> Told:
-    options = b",".join([option.json for option in prompt.options])
+    options = b",".join(map(_json_of, prompt.options))
     return 1 << seat, b"hint", _hint_form(prompt.drawn, prompt.tile) % (options, deadline)
 
 
