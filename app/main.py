@@ -21,7 +21,7 @@ from app.api.openapi import build_document
 from app.api.pages import Pages
 from app.api.problems import MEDIA_TYPE, problem_reply
 from app.api.route import LeanRoute
-from app.api.routers import lookups, matches, operations, play, poll, seats, stream, tables
+from app.api.routers import lookups, matches, operations, play, poll, rematch, seats, stream, tables
 from app.api.sse import send_heartbeats
 from app.api.uvicorn_hooks import before_shutdown, running_server
 from app.collector import collect_garbage
@@ -33,7 +33,7 @@ from app.store.store import Database, Store
 from app.tables.hall import Hall
 
 # Actions come first, since routes are tried in order.
-_ROUTERS = [part.router for part in (play, stream, poll, tables, seats, matches, operations)] + lookups.routers
+_ROUTERS = [part.router for part in (play, stream, poll, tables, seats, matches, rematch, operations)] + lookups.routers
 ROUTES = [cast(LeanRoute, route) for router in _ROUTERS for route in router.routes]
 
 

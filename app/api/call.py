@@ -13,7 +13,7 @@ from app.api.limits import Limits
 from app.api.uvicorn_hooks import cycle_of
 from app.errors import RefusedError
 from app.settings import Settings
-from app.tables.credentials import Credentials
+from app.tables.credentials import ROUTE_CHARACTERS, Credentials, new_table_id
 from app.tables.hall import Hall
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Headers = dict[bytes, bytes]
 
-_ID_ENDING = re.compile(b"([0-9a-v]{3})?")
+_ID_ENDING = re.compile(b"([0-9a-v]{%d})?" % ROUTE_CHARACTERS)
 
 
 @dataclass
@@ -59,12 +59,12 @@ class Call(Request):
             raise RefusedError("bad_token", "Send the token as `Authorization: Bearer <token>`.")
         return token.strip(), None
 
-    def id_ending(self) -> str:
-        """What a balancer chose this server by. A new table's id ends with it, so its requests will come here too."""
+    def new_table_id(self) -> str:
+        """It ends with what a balancer chose this server by, so that the table's requests will come here too."""
         ending = self.raw_headers.get(b"paizhuo-route", b"").strip().lower()
         if not _ID_ENDING.fullmatch(ending):
             raise RefusedError("invalid_request", "Paizhuo-Route: it must be three characters of 0-9 and a-v.")
-        return ending.decode()
+        return new_table_id(ending.decode())
 
     def take_content(self) -> bool:
         """Takes a body that came whole with the head, as nearly all do. Otherwise `read_content` must wait for it."""

@@ -38,13 +38,14 @@ _UNROUTED = "/unrouted"
 
 _SAME_TABLE = {"id": "$request.path.id"}
 _FOR_ANYONE = ("getTable", "streamEvents", "getEvents")
-_FOR_A_SEAT = (*_FOR_ANYONE, "act", "getAdvice", "ready", "setAutoplay")
+_FOR_A_SEAT = (*_FOR_ANYONE, "act", "getAdvice", "ready", "setAutoplay", "rematch")
 _LINKS: dict[str, dict[str, dict[str, str]]] = {
     "createTable": {name: {"id": "$response.body#/id"} for name in (*_FOR_ANYONE, "joinTable", "addBot", "endTable")},
     "listTables": {"listTables": {"cursor": "$response.body#/nextCursor"}},
     "joinTable": dict.fromkeys(_FOR_A_SEAT, _SAME_TABLE)
     | {"leaveSeat": _SAME_TABLE | {"seat": "$response.body#/seat"}},
     "quickMatch": {name: {"id": "$response.body#/tableId"} for name in _FOR_A_SEAT},
+    "rematch": {"joinTable": {"id": "$response.body#/tableId"}},
     "getTable": {
         "getEvents": _SAME_TABLE | {"after": "$response.body#/lastEventId"},
         "getRound": _SAME_TABLE | {"n": "$response.body#/roundNumber"},

@@ -65,6 +65,10 @@ def _with_seats(connection: Connection, rows: Iterable[AnyRow]) -> dict[str, Sto
     return found
 
 
+def exists(connection: Connection, table_id: str) -> bool:
+    return connection.scalar(select(TableRow.id).where(TableRow.id == table_id)) is not None
+
+
 def matchable_ids(connection: Connection, game: str, limit: int) -> Sequence[str]:
     query = select(TableRow.id).where(_LISTED, TableRow.game == game, TableRow.status == "waiting", TableRow.matchable)
     return connection.scalars(query.order_by(TableRow.id.desc()).limit(limit)).all()

@@ -7,15 +7,25 @@ import secrets
 import time
 
 TABLE_ID = re.compile("[0-9a-v]{32}")
-
+ROUTE_CHARACTERS = 3
+"""A balancer may choose a server by this much of an id's end."""
 
 Credentials = tuple[str | None, str | None]
 """A token and a stream key, each as far as it was given."""
 
 
 def new_table_id(ending: str = "") -> str:
+    return _table_id(time.time(), secrets.token_bytes(14), ending)
+
+
+def successor_id(table_id: str, secret: str, ended_at: float) -> str:
+    """Follows from a secret that the table never shows, so every server finds the same id and stores no link."""
+    return _table_id(ended_at, bytes.fromhex(digest(f"successor:{secret}"))[:14], table_id[-ROUTE_CHARACTERS:])
+
+
+def _table_id(at: float, noise: bytes, ending: str) -> str:
     """The time, then 112 random bits less `ending`. Ids sort by age, so live tables share their index pages."""
-    drawn = base64.b32hexencode((time.time_ns() // 10**6).to_bytes(6) + secrets.token_bytes(14)).decode().lower()
+    drawn = base64.b32hexencode(int(at * 1000).to_bytes(6) + noise).decode().lower()
     return drawn[: len(drawn) - len(ending)] + ending
 
 

@@ -95,6 +95,7 @@ class Settlement(Shape):
     """How a round ended."""
 
     round: int
+    names: Annotated[list[str], doc("By seat, who played this round.")]
     winners: list[int]
     scores: Annotated[list[int], doc("By seat. They sum to 0.")]
     totals: Totals

@@ -17,7 +17,7 @@ from app.store.ownership import FencedError, Owner
 from app.store.store import Store
 from app.tables import seating
 from app.tables.bots import Bots
-from app.tables.credentials import TABLE_ID, new_table_id
+from app.tables.credentials import TABLE_ID
 from app.tables.live import RETRY_SECONDS, LiveTable
 from app.tables.loader import BATCH, Loader, not_found
 from app.tables.setup import TableSetup
@@ -73,10 +73,10 @@ class Hall:
     def holds(self, table_id: str) -> bool:
         return table_id in self._tables
 
-    def create(self, setup: TableSetup, host_token: str, id_ending: str, *, creator: str | None) -> LiveTable:
+    def create(self, table_id: str, setup: TableSetup, host_token: str, *, creator: str | None) -> LiveTable:
         """A table that its first change, which must begin with `seating.open_table`, puts on disk."""
         self._check_room(creator)
-        table = Table.new(new_table_id(id_ending), setup.checked(self.settings), host_token, time.time())
+        table = Table.new(table_id, setup.checked(self.settings), host_token, time.time())
         owner = self.check_ownership()
         live = self.table(table.id)
         live.install(table, owner)

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from app.tables.table import Table
 
 DECOY_SHARE = 0.3
+REST_SECONDS = 5
+"""Between the rounds of a table of bots, so that spectators can read the settlement."""
 
 # Pauses must not follow from a table's seed, or a decoy could be told from a real claim.
 _random = secrets.SystemRandom()
@@ -28,6 +30,8 @@ def set_deadline(table: Table, now: float) -> float | None:
         seconds = None
     elif state.round_number == 0:
         seconds = state.fill_seconds
+    elif state.status == "waiting" and not table.all_ready and all(seat.ready or not seat.name for seat in table.seats):
+        seconds = None  # Only free seats are waited for, and no clock fills those.
     # In whole hundredths, so that moves made together share one encoded deadline.
     table.deadline = None if seconds is None else math.ceil((now + seconds) * 100) / 100
     return table.deadline
@@ -39,6 +43,8 @@ def set_pause(table: Table, now: float) -> None:
         wake_bots(table, now)
     elif table.state.status == "playing":
         _pause(table, now, _decoy_seconds)
+    elif table.state.status == "waiting" and table.setup.pace == "human" and table.all_ready:
+        _pause(table, now, lambda: REST_SECONDS)
 
 
 def wake_bots(table: Table, now: float) -> None:
@@ -64,7 +70,7 @@ def due(table: Table) -> float | None:
 def is_awake(table: Table) -> bool:
     """Whether the table may act by itself before its seats or status next change."""
     if table.state.status != "playing":
-        return table.deadline is not None
+        return due(table) is not None
     setup = table.setup
     return setup.turn_seconds is not None or setup.pace == "human" or any(seat.automated for seat in table.seats)
 

@@ -24,7 +24,7 @@ TIMEOUTS_BEFORE_AUTOPLAY = 2
 
 
 def start_round_if_ready(table: Table, now: float) -> None:
-    if not all(seat.ready for seat in table.seats):
+    if table.state.status != "waiting" or not table.all_ready:
         return
     state, setup = table.state, table.setup
     number = state.round_number + 1
@@ -147,6 +147,7 @@ def _settle(table: Table, settled: Settled, now: float) -> None:
     state.first_seat, state.secret = settled.next_first_seat, generate_random_seed()
     state.settlement = Settlement(
         round=state.round_number,
+        names=[seat.name or "" for seat in table.seats],
         winners=settled.winners,
         scores=scores,
         totals=state.totals,
@@ -165,7 +166,8 @@ def _settle(table: Table, settled: Settled, now: float) -> None:
     else:
         _clear_seats(table)
         pacing.start_clocks(table, now)
-        start_round_if_ready(table, now)
+        if table.pause_until is None:
+            start_round_if_ready(table, now)
 
 
 def _clear_seats(table: Table) -> None:

@@ -34,9 +34,9 @@ def join(table: Table, request: Join, token: str, limit: int, now: float) -> int
     )
     # The newcomer's log so far is the spectator's, not that of whoever sat here before.
     table.state.last_ids[number] = table.state.last_ids[table.spectator]
-    if table.state.round_number:
-        pacing.start_clocks(table, now)
     _seat(table, number, seat, now)
+    if table.state.round_number and table.state.status == "waiting":
+        pacing.start_clocks(table, now)
     return number
 
 
@@ -59,7 +59,9 @@ def is_matchable(table: Table) -> bool:
 
 
 def add_bot(table: Table, credentials: Credentials, wanted: int | None, limit: int, now: float) -> int:
-    table.require_host(credentials)
+    # The host may be long gone when someone leaves in a later round.
+    if table.state.round_number == 0 or table.identify(credentials) == table.spectator:
+        table.require_host(credentials)
     number = _free_seat(table, wanted)
     _count_seat_change(table, limit)
     _seat_bot(table, number, now)
@@ -84,7 +86,7 @@ def get_ready(table: Table, credentials: Credentials, entropy: str | None, limit
 
 def stop_waiting(table: Table, now: float) -> None:
     """The deadline of a waiting table has passed: slow seats get ready, and bots fill a quick match."""
-    table.deadline = None
+    table.deadline = table.pause_until = None
     table.draft.save_table = True
     filling = table.state.round_number == 0 and any(seat.token_hash for seat in table.seats)
     table.state.fill_seconds = None
@@ -93,6 +95,7 @@ def stop_waiting(table: Table, now: float) -> None:
             _ready(table, number, now)
         elif filling:
             _seat_bot(table, number, now)
+    play.start_round_if_ready(table, now)
 
 
 def switch_autoplay(table: Table, credentials: Credentials, on: bool, limit: int, now: float) -> None:
@@ -161,7 +164,7 @@ def _count_seat_change(table: Table, limit: int) -> None:
 
 def _refuse_finished(table: Table) -> None:
     if table.state.status == "finished":
-        raise RefusedError("wrong_status", "This table is finished. Create another to play again.")
+        raise RefusedError("wrong_status", "This table is finished. Post to its `/rematch`, or create another.")
 
 
 def _seat_bot(table: Table, number: int, now: float) -> None:

@@ -72,6 +72,10 @@ class Table:
         return self.state.round
 
     @property
+    def all_ready(self) -> bool:
+        return all(seat.ready for seat in self.seats)
+
+    @property
     def commitment(self) -> str | None:
         """For the round in play or the coming one; at a finished table, for its last."""
         state = self.state

@@ -17,7 +17,7 @@ succeeded = set()
 BOTS = {"doudizhu": 2, "mahjong": 3}
 FOR_HOST = ("addBot", "endTable")
 NEEDS_WAITING = ("joinTable", "addBot", "ready", "leaveSeat", "endTable")
-NEEDS_FINISHED = ("getRound", "replayRound", "streamEvents")
+NEEDS_FINISHED = ("getRound", "replayRound", "streamEvents", "rematch")
 
 
 def new_table(status):

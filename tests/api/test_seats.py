@@ -80,6 +80,8 @@ def test_a_bot_finishes_a_leavers_round_and_the_successor_gets_none_of_its_secre
     table.play_round()
     assert table.spectator.last("seat").items() >= {"seat": 1, "change": "freed", "name": None}.items()
 
+    assert table.spectator.view()["settlement"]["names"] == ["player 0", "player 1", "player 2"]
+
     successor = Seat(api, table.path, ok(table.try_join()))
     table.spectator.catch_up()
     assert successor.catch_up() == table.spectator.events
@@ -90,6 +92,19 @@ def test_a_bot_finishes_a_leavers_round_and_the_successor_gets_none_of_its_secre
     assert [event["id"] for event in successor.events] == list(range(1, len(successor.events) + 1))
     for after in range(0, len(successor.events), 7):
         assert ok(successor.request("GET", f"/events?after={after}"))["events"] == successor.events[after:]
+    assert ok(successor.request("GET", "/rounds/1"))["names"] == ["player 0", "player 1", "player 2"]
+
+
+def test_after_a_round_any_player_may_give_a_free_seat_to_a_bot(api):
+    table = api.table(rounds=2, bots=1)
+    table.play_round()
+    leaver, stayer = table.seats
+    ok(leaver.leave())
+    for outsider in leaver, table.spectator:
+        assert refusal(outsider.request("POST", "/bots")) == (401, "bad_token")
+    assert ok(stayer.request("POST", "/bots")) == {"seat": 0}
+    ok(stayer.ready())
+    assert stayer.last("deal")["round"] == 2
 
 
 def test_quick_match_gathers_strangers_and_fills_up_with_bots(start_server):

@@ -58,9 +58,12 @@ def tour(setup, rules_type):
     call("get_round", table.id, 1)
     call("replay_round", table.id, 1)
     call("list_tables", game=table.game, status=models.TableStatus.WAITING)
-    call("leave_seat", table.id, seated.seat, client=me)
     call("end_table", table.id, client=host)
-    assert MODULES["get_table"].sync(table.id, client=me).code == models.ProblemCode.BAD_TOKEN
+    next_id = call("rematch", table.id, client=me).table_id
+    seated = call("join_table", next_id, body=models.Join(name="tour", ready=False))
+    me = AuthenticatedClient(URL, seated.token)
+    call("leave_seat", next_id, seated.seat, client=me)
+    assert MODULES["get_table"].sync(next_id, client=me).code == models.ProblemCode.BAD_TOKEN
 
 
 shared = {"seed": "demo", "rounds": 2, "advice": True, "listed": True, "pace": models.Pace.INSTANT}

@@ -21,7 +21,7 @@ NOW = 1_800_000_000.0
 def seated_table(game, **setup):
     table = Table.new("t", SETUP_TYPES[game].model_validate({"game": game, **setup}), "host", NOW)
     seating.open_table(table, NOW)
-    for seat in range(GAMES[game].seats):
+    for seat in range(GAMES[game].seats - table.setup.bots):
         seating.join(table, Join(name="x"), f"token {seat}", 1000, NOW)
     return table
 
@@ -96,6 +96,39 @@ def test_only_timeouts_in_a_row_switch_autoplay_on_and_acting_switches_it_off():
         play.move(table, 0, table.round.on_timeout(0), by, NOW)
         switches.append(table.seats[0].autoplay)
     assert switches == [False, False, False, True, True, False]
+
+
+def play_out(table):
+    while table.state.round_number == 1 and table.state.status == "playing":
+        (seat,) = table.state.hints
+        play.move(table, seat, table.round.on_timeout(seat), "bot", NOW)
+
+
+@pytest.mark.parametrize("turn_seconds", [None, 30])
+def test_bots_at_human_pace_rest_between_rounds_even_across_a_restart(turn_seconds):
+    table, rows = seated_table("doudizhu", bots=3, rounds=2, turnSeconds=turn_seconds), Rows()
+    play_out(table)
+    rows.commit(table)
+    loaded = rows.load()
+    assert (loaded.state.status, rows.table["awake"]) == ("waiting", True)
+    assert pacing.due(table) == pacing.due(loaded) == NOW + pacing.REST_SECONDS
+    seating.stop_waiting(loaded, NOW)
+    assert (loaded.state.status, loaded.state.round_number) == ("playing", 2)
+
+    seating.leave(table, ("host", None), 0, NOW)
+    seating.stop_waiting(table, NOW)
+    assert (table.state.status, pacing.due(table)) == ("waiting", None)
+
+
+def test_no_clock_runs_for_a_free_seat_until_someone_takes_it():
+    table, rows = seated_table("doudizhu", rounds=2), Rows()
+    play_out(table)
+    seating.leave(table, ("token 0", None), 0, NOW)
+    seating.stop_waiting(table, NOW)
+    rows.commit(table)
+    assert pacing.due(table) is pacing.due(rows.load()) is None
+    seating.join(table, Join(name="late", ready=False), "late", 1000, NOW)
+    assert pacing.due(table) == NOW + 30
 
 
 def test_a_hidden_choice_never_switches_autoplay():

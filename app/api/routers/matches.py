@@ -89,7 +89,7 @@ async def _join(call: Call, table_id: str, body: FindMatch) -> Sendable:
 async def _open(call: Call, body: FindMatch) -> Reply:
     creator = call.services.limits.count_table(call.address)
     setup = SETUP_TYPES[body.game].model_validate({"game": body.game, "listed": True})
-    return await _sit(call, call.hall.create(setup, new_token(), call.id_ending(), creator=creator), body)
+    return await _sit(call, call.hall.create(call.new_table_id(), setup, new_token(), creator=creator), body)
 
 
 async def _sit(call: Call, live: LiveTable, body: FindMatch) -> Reply:

@@ -78,7 +78,7 @@ async def join_table(call: Call, id: TableId, body: Join) -> Seated:
     openapi_extra=NEEDS_TOKEN,
 )
 async def add_bot(call: Call, id: TableId, body: Annotated[AddBot, Body(default_factory=AddBot)]) -> BotSeated:
-    """Puts a bot in a free seat. Takes the host's token."""
+    """Puts a bot in a free seat. Takes the host's token, or once a round has been played any seat's."""
     credentials, limit = call.credentials(), call.services.settings.max_seat_changes
     seat = await call.hall.table(id).change(
         lambda table, now: seating.add_bot(table, credentials, body.seat, limit, now)

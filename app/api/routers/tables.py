@@ -50,7 +50,7 @@ async def create_table(call: Call, body: Annotated[AnySetup, Body()]) -> Created
         seating.open_table(table, now)
         return table
 
-    table = await call.hall.create(body, host_token, call.id_ending(), creator=creator).change(open_table)
+    table = await call.hall.create(call.new_table_id(), body, host_token, creator=creator).change(open_table)
     return CreatedTable(**vars(views.table_view(table, table.spectator)), host_token=host_token)
 
 
