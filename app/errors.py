@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Literal, Self
 
 Code = Literal[
     "bad_token",
@@ -32,6 +32,12 @@ class RefusedError(Exception):
         self.code = code
         self.detail = detail
         self.retry_after = retry_after
+
+    def again(self) -> Self:
+        """The same refusal with no traceback, to keep or to raise for another request."""
+        twin = Exception.__new__(type(self), self.detail)
+        vars(twin).update(vars(self))
+        return twin
 
 
 class StartupError(Exception):

@@ -44,7 +44,7 @@ class ConnectionWatch:
 
     def _connect(self, **arguments: Any) -> Connection:
         self._count_connection()
-        return Connection(self.settings.max_head_bytes, **arguments)
+        return Connection(self.settings.max_head_bytes, 2 * self.settings.client_timeout_seconds, **arguments)
 
     async def _sweep(self) -> None:
         idle: defaultdict[str, int] = defaultdict(int)

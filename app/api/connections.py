@@ -1,7 +1,11 @@
 """Bounds that uvicorn does not set: on a request's head, on pipelining, and on clients that keep the server waiting."""
 
+import asyncio
+import math
 import re
+import socket
 import string
+import sys
 from typing import Any
 from urllib.parse import quote
 
@@ -18,14 +22,22 @@ _BASE = HttpToolsProtocol  # Quicker than `super()`, for what runs on every requ
 
 
 class Connection(HttpToolsProtocol):
-    def __init__(self, max_head: int, **arguments: Any) -> None:
+    def __init__(self, max_head: int, unreachable_seconds: float, **arguments: Any) -> None:
         super().__init__(**arguments)
+        self._unreachable_ms = min(math.ceil(unreachable_seconds * 1000), 2**31 - 1)
         self._max_head = self._room = max_head
         """How much more the parser may take before it must have a whole head, or some body, to show for it."""
         self._held_up: tuple[object, float] | None = None
         self._ahead: list[RequestResponseCycle] = []
         self._resting = False
         """Between requests. The watch ends a long rest, in place of the timer that uvicorn would set each time."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        # Linux would keep the stream of a phone that has lost its network for a quarter of an hour.
+        if sys.platform == "linux" and self.client:
+            tcp = transport.get_extra_info("socket")
+            tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, self._unreachable_ms)
 
     def data_received(self, data: bytes) -> None:
         self._resting = False

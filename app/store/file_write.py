@@ -50,7 +50,7 @@ class FileWrite:
                 for start in range(0, len(rows), _ROWS_A_STATEMENT):
                     some = rows[start : start + _ROWS_A_STATEMENT]
                     driver.execute(_insert(name, len(some)), list(chain.from_iterable(some)))
-            self._ownership.fence(connection, [None])
+            self._ownership.fence(connection, None)
         except Exception as error:
             _give_up(driver, error)
 

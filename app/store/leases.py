@@ -113,10 +113,9 @@ class Leases:
         connection.execute(_CLAIM, values)
         return owner, set(connection.scalars(_CLAIMED, values))
 
-    def fence(self, connection: Connection, owners: Collection[Owner]) -> None:
-        for owner in owners:
-            if connection.scalar(_LOCK_OWNER, {"id": owner}) is None:
-                raise FencedError("the lease has run out")
+    def fence(self, connection: Connection, owner: Owner) -> None:
+        if connection.scalar(_LOCK_OWNER, {"id": owner}) is None:
+            raise FencedError("the lease has run out")
 
     async def release(self) -> None:
         for task in self._tasks:

@@ -30,8 +30,8 @@ class Ownership(Protocol):
     def claim(self, connection: Connection, table_ids: Collection[str]) -> tuple[Owner, Collection[str]]:
         """Takes what is free. Gives the tables that this server may now load."""
 
-    def fence(self, connection: Connection, owners: Collection[Owner]) -> None:
-        """Runs inside each write transaction. Raises `FencedError` unless these owners may commit it."""
+    def fence(self, connection: Connection, owner: Owner) -> None:
+        """Runs inside a write transaction. Raises `FencedError` unless this owner may commit it."""
 
     async def release(self) -> None: ...
 
@@ -77,7 +77,7 @@ class SoleOwner:
     def claim(self, connection: Connection, table_ids: Collection[str]) -> tuple[Owner, Collection[str]]:
         return None, table_ids
 
-    def fence(self, connection: Connection, owners: Collection[Owner]) -> None:
+    def fence(self, connection: Connection, owner: Owner) -> None:
         # SQLite goes on writing to files that were deleted, and those moves would be lost.
         self._check_files()
 

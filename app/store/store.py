@@ -26,6 +26,7 @@ T = TypeVar("T")
 _PROBE_GAP_SECONDS = 0.05
 _FRESH_COMMIT_SECONDS = 0.1
 _PROBE_BYTES = 65_536
+_SNAPSHOT = "REPEATABLE READ"
 
 
 class Database(NamedTuple):
@@ -47,6 +48,7 @@ class Store:
         self.ownership = ownership
         self.writer = Writer(engine, ownership)
         self._engine = engine
+        self._snapshots = engine if engine.name == "sqlite" else engine.execution_options(isolation_level=_SNAPSHOT)
         self._readers = ThreadPoolExecutor(max_workers=3, thread_name_prefix="reader")
         self._readable = True
         self._probing = asyncio.Lock()
@@ -54,9 +56,17 @@ class Store:
         self._probed_at = 0.0
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Every statement of the query sees the database as of one moment."""
+        return await self._run(self._snapshots, lambda connection: query(connection, *args, **kwargs))
+
+    async def transact(self, work: Callable[[Connection], T]) -> T:
+        """For work that locks or writes rows, which PostgreSQL would refuse on a snapshot that has gone stale."""
+        return await self._run(self._engine, work)
+
+    async def _run(self, engine: Engine, work: Callable[[Connection], T]) -> T:
         def run() -> T:
-            with self._engine.begin() as connection:
-                return query(connection, *args, **kwargs)
+            with engine.begin() as connection:
+                return work(connection)
 
         try:
             result = await asyncio.get_running_loop().run_in_executor(self._readers, run)
@@ -81,7 +91,7 @@ class Store:
             await asyncio.sleep(max(self._probed_at + _PROBE_GAP_SECONDS - time.monotonic(), 0))
             self._next_probe = None
             try:
-                await self.read(self._try_writing)
+                await self.transact(self._try_writing)
             finally:
                 self._probed_at = time.monotonic()
             self.writer.healthy = True
@@ -94,7 +104,7 @@ class Store:
             row = {"table_id": secrets.token_hex(), "seq": 0, "events": secrets.token_bytes(_PROBE_BYTES)}
             connection.execute(insert(LogRow), row)
             connection.execute(delete(LogRow).where(LogRow.table_id == row["table_id"]))
-        self.ownership.fence(connection, {self.ownership.current()})
+        self.ownership.fence(connection, self.ownership.current())
 
     async def stop_writing(self) -> None:
         await self.writer.close()

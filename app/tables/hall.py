@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import random
 import time
-from collections import Counter
 from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any
@@ -17,6 +16,7 @@ from app.store.ownership import FencedError, Owner
 from app.store.store import Store
 from app.tables import seating
 from app.tables.bots import Bots
+from app.tables.creators import Creators
 from app.tables.credentials import TABLE_ID
 from app.tables.live import RETRY_SECONDS, LiveTable
 from app.tables.loader import BATCH, Loader, not_found
@@ -33,10 +33,9 @@ class Hall:
         self.settings = settings
         self.loader = Loader(store)
         self.bots = Bots()
+        self.creators = Creators(remembered=10 * settings.max_live_tables)
         self.closing = False
         self._tables: dict[str, LiveTable] = {}
-        self._creators: dict[str, str] = {}
-        self._created: Counter[str] = Counter()
         self._crowded_at = 0.0
         self._tasks: set[asyncio.Task[None]] = set()
         self._orphans = asyncio.Event()
@@ -81,8 +80,7 @@ class Hall:
         live = self.table(table.id)
         live.install(table, owner)
         if creator is not None:
-            self._creators[table.id] = creator
-            self._created[creator] += 1
+            self.creators.add(table.id, creator)
         return live
 
     def check_ownership(self) -> Owner:
@@ -96,10 +94,6 @@ class Hall:
     def remove(self, live: LiveTable) -> None:
         if self._tables.get(live.id) is live:
             del self._tables[live.id]
-            if (creator := self._creators.pop(live.id, None)) is not None:
-                self._created[creator] -= 1
-                if not self._created[creator]:
-                    del self._created[creator]
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
@@ -107,9 +101,9 @@ class Hall:
         task.add_done_callback(self._tasks.discard)
 
     def _check_room(self, creator: str | None) -> None:
-        share, limit = self.settings.max_live_tables_per_address, self.settings.max_live_tables
-        if creator is not None and self._created[creator] >= share:
-            raise RefusedError("rate_limited", f"Your address has {share} live tables. Finish or end one.", 10)
+        share, limit = self.settings.max_unfinished_tables_per_address, self.settings.max_live_tables
+        if creator is not None and self.creators.count(creator) >= share:
+            raise RefusedError("rate_limited", f"Your address has {share} unfinished tables. Finish or end one.", 10)
         self._make_room()
         if len(self._tables) >= limit:
             raise RefusedError("unavailable", f"This server already holds its limit of {limit} live tables.", 10)
@@ -126,6 +120,7 @@ class Hall:
             live.retire()
 
     def _retire_all(self) -> None:
+        self.creators.clear()
         for live in list(self._tables.values()):
             live.retire()
 

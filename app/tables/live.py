@@ -39,6 +39,8 @@ class LiveTable:
         self._timer_due = 0.0
         self._ticking = False
         self._retired = False
+        self._refusal: RefusedError | None = None
+        """Why it could not be loaded. Requests that waited for that load share its answer."""
 
     @property
     def idle(self) -> bool:
@@ -54,6 +56,8 @@ class LiveTable:
         try:
             if not self._retired:
                 self._hall.check_ownership()
+            elif self._refusal:
+                raise self._refusal.again()
             elif not (self._table and self._table.state.status == "finished"):
                 return await self._hall.table(self.id).change(command)
             table = self._table or await self._load()
@@ -108,7 +112,10 @@ class LiveTable:
             table, owner = await self._hall.loader.load(self.id)
         except RefusedError as refusal:
             gone = refusal.code == "not_found" or isinstance(refusal, MovedError | DamagedError)
+            if gone:
+                self._hall.creators.release(self.id)
             if gone or self._published_seq is None:
+                self._refusal = refusal.again()
                 self.retire()
             raise
         if self._retired:
@@ -122,6 +129,7 @@ class LiveTable:
 
     def _carry_on(self, table: Table) -> None:
         if table.state.status == "finished":
+            self._hall.creators.release(self.id)
             self.retire()
         elif (due := pacing.due(table)) is not None:
             self._wake_at(due)

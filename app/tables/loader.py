@@ -55,7 +55,7 @@ class Loader:
     async def _read_together(self, table_ids: list[str]) -> _Found:
         if self._wanted is table_ids:
             self._read = None
-        return await self._store.read(self._claim_and_read, table_ids)
+        return await self._store.transact(lambda connection: self._claim_and_read(connection, table_ids))
 
     def _claim_and_read(self, connection: Connection, table_ids: list[str]) -> _Found:
         owner, mine = self._store.ownership.claim(connection, table_ids)

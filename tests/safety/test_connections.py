@@ -1,10 +1,13 @@
 """Clients that send too much, too slowly, or read nothing."""
 
 import contextlib
+import ctypes
 import json
 import re
 import select
 import socket
+import struct
+import sys
 import time
 
 import pytest
@@ -130,3 +133,14 @@ def test_a_connection_may_rest_between_requests_for_longer_than_a_request_may_ta
         time.sleep(1)
         client.sendall(get("/healthz", CLOSE))
         assert re.findall(rb"HTTP/1.1 (\d+)", read_to_end(client)) == [b"200", b"200"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's socket options")
+def test_the_stream_of_a_client_that_has_lost_its_network_is_let_go(start_server):
+    server = start_server(client_timeout_seconds=0.25, heartbeat_seconds=0.1)
+    seat = server.api.create().join()
+    with connect(server, get(seat.stream_url)) as client:
+        eventually(lambda: seat.view()["seats"][0]["connected"])
+        attach_filter, drop_every_packet = 26, ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))
+        client.setsockopt(socket.SOL_SOCKET, attach_filter, struct.pack("HP", 1, ctypes.addressof(drop_every_packet)))
+        eventually(lambda: not seat.view()["seats"][0]["connected"])

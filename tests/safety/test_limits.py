@@ -4,6 +4,7 @@ import pytest
 
 from app.api import limits
 from app.errors import RefusedError
+from app.tables.creators import Creators
 from tests.safety.wire import client_at, connect, get, metric, read_to_end
 from tests.support.client import Api, eventually, ok, refusal
 from tests.support.server import Server
@@ -19,7 +20,7 @@ SMALL = {
     "max_streams_per_seat": 2,
     "max_spectators_per_table": 3,
 }
-BY_ADDRESS = {"tables_per_hour": 4, "max_live_tables_per_address": 2, "max_streams_per_address": 2}
+BY_ADDRESS = {"tables_per_hour": 4, "max_unfinished_tables_per_address": 2, "max_streams_per_address": 2}
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +110,7 @@ def test_requests_are_limited_for_each_address_and_strangers_cannot_forge_theirs
 def test_tables_and_streams_are_limited_for_each_address(start_server):
     server = start_server(rate_limit=True, **BY_ADDRESS)
     first, second = server.api.create(), server.api.create()
-    assert "2 live tables" in create(server.api).json()["detail"]
+    assert "2 unfinished tables" in create(server.api).json()["detail"]
     ok(first.host.request("DELETE"))
     ok(server.api.create().host.request("DELETE"))
     assert "Too many new tables" in create(server.api).json()["detail"]
@@ -123,6 +124,22 @@ def test_tables_and_streams_are_limited_for_each_address(start_server):
     eventually(
         lambda: read_to_end(connect(server, get(f"{first.path}/stream", "connection: close\r\n")))[9:12] == b"200"
     )
+
+
+def test_a_table_that_has_left_memory_counts_against_its_creator_until_it_ends(start_server):
+    api = start_server(rate_limit=True, max_unfinished_tables_per_address=1, unload_idle_seconds=0.1).api
+    table = api.create()
+    eventually(lambda: metric(api, "paizhuo_tables") == 0)
+    assert refusal(create(api)) == LIMITED
+    ok(table.host.request("DELETE"))
+    ok(create(api))
+
+
+def test_only_so_many_creators_are_remembered():
+    creators = Creators(remembered=2)
+    for table_id, creator in enumerate("aab"):
+        creators.add(str(table_id), creator)
+    assert (creators.count("a"), creators.count("b")) == (1, 1)
 
 
 def test_an_allowance_comes_back_with_time(monkeypatch):
