@@ -14,6 +14,11 @@ class PeerTransport(AiohttpTransport):
     def __init__(self) -> None:
         super().__init__(limits=httpx.Limits(keepalive_expiry=_KEEP_ALIVE_SECONDS))
 
+    def get_client(self) -> aiohttp.ClientSession:
+        session = super().get_client()
+        session._retry_connection = False  # It would send a DELETE again, though the first may have taken effect.
+        return session
+
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         try:
             return await super().handle_async_request(request)

@@ -7,6 +7,8 @@ from app.tables.setup import Join
 from app.tables.state import Seat
 from app.tables.table import Table
 
+MATCH_SHORTEST_TURN, MATCH_LONGEST_TURN = 5, 600
+
 
 def open_table(table: Table, now: float) -> None:
     count = len(table.seats)
@@ -52,10 +54,11 @@ def join_match(table: Table, request: Join, token: str, fill_seconds: float, lim
 
 
 def is_matchable(table: Table) -> bool:
-    """Strangers are sent only where the creator cannot know the cards."""
+    """Strangers are sent only where the creator cannot know the cards, and the clock neither stalls nor rushes them."""
     fresh = table.state.status == "waiting" and table.state.round_number == 0
     has_room = any(seat.name is None for seat in table.seats)
-    return fresh and has_room and table.setup.listed and table.setup.dealing == "secret"
+    fair_clock = MATCH_SHORTEST_TURN <= (table.setup.turn_seconds or 0) <= MATCH_LONGEST_TURN
+    return fresh and has_room and fair_clock and table.setup.listed and table.setup.dealing == "secret"
 
 
 def add_bot(table: Table, credentials: Credentials, wanted: int | None, limit: int, now: float) -> int:

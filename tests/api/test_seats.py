@@ -109,11 +109,16 @@ def test_after_a_round_any_player_may_give_a_free_seat_to_a_bot(api):
 
 def test_quick_match_gathers_strangers_and_fills_up_with_bots(start_server):
     api = start_server(match_wait_seconds=1.5).api
-    api.create("mahjong", listed=True, seed="the creator knows these cards")
+    api.create("mahjong", listed=True, turnSeconds=30, seed="the creator knows these cards")
+    for unfair in None, 0.5, 86_400:
+        api.create("mahjong", listed=True, turnSeconds=unfair)
     first, second = (ok(api.post("/v1/matches", json={"game": "mahjong", "name": name})) for name in "ab")
     assert (first["tableId"], first["botsAt"]) == (second["tableId"], second["botsAt"])
     seat = Seat(api, f"/v1/tables/{first['tableId']}", first)
     seat.wait_for("hint")
     view = seat.view()
+    assert view["turnSeconds"] == 30
     assert (view["dealing"], [one["bot"] for one in view["seats"]]) == ("secret", [False, False, True, True])
     assert ok(api.post("/v1/matches", json={"game": "mahjong", "name": "c"}))["tableId"] != first["tableId"]
+    fair = api.create(listed=True, turnSeconds=60)
+    assert ok(api.post("/v1/matches", json={"game": "doudizhu", "name": "d"}))["tableId"] == fair.id

@@ -124,7 +124,9 @@ def test_a_passed_request_is_never_passed_again(trio):
 
 
 def test_the_list_spans_all_servers(trio):
-    ids = {server.api.create("mahjong", listed=True, seed="not for matches").id for server in trio.servers}
+    ids = {
+        server.api.create("mahjong", listed=True, turnSeconds=30, seed="not for matches").id for server in trio.servers
+    }
     for server in trio.servers:
         assert ids <= {table["id"] for table in ok(server.api.get("/v1/tables?game=mahjong"))["tables"]}
 
@@ -177,6 +179,9 @@ def test_a_broken_link_between_servers_loses_and_repeats_nothing(cluster):
         link.lose_answer_to(b"guest")
         assert "may have made the change" in waiting.try_join("guest").json()["detail"]
         assert [one["name"] for one in waiting.spectator.view()["seats"]] == ["guest", None, None]
+        link.lose_answer_to(b"DELETE")
+        assert "may have made the change" in waiting.host.request("DELETE", "/seats/0").json()["detail"]
+        assert waiting.spectator.last("seat")["change"] == "left"
 
         with seat.stream() as events:
             assert next(events)["type"] == "snapshot"

@@ -44,7 +44,10 @@ class Match(Seated):
 
 @router.post("/matches", operation_id="quickMatch", status_code=201, response_model=Match, responses=problems())
 async def quick_match(call: Call, body: FindMatch) -> Sendable:
-    """Seats you at a waiting listed table with secret deals, or at a new one. By default, bots fill it after 10 s."""
+    """Seats you at a waiting listed table with secret deals and a clock of 5 to 600 s, or at a new one.
+
+    By default, bots fill it after 10 s.
+    """
     check_name(call, body.name)
     if call.passed_for:
         return await _join(call, call.passed_for, body)
