@@ -1,0 +1,42 @@
+"""When exactly a stream counts as stalled. The test gives the heartbeats, so no clock is involved."""
+
+import asyncio
+
+from app.api.call import Call, Services
+from app.api.sse import EventStream
+from app.settings import Settings
+
+SCOPE = {"type": "http", "method": "GET", "path": "/", "root_path": "", "query_string": b"", "client": None}
+
+
+async def no_history():
+    yield b""
+
+
+async def settle():
+    for _ in range(10):
+        await asyncio.sleep(0)
+
+
+async def survives(*stalls):
+    """For each of `stalls`, the reader leaves an event unread for that many heartbeats, and then reads it all."""
+    services = Services(Settings.load(), hall=None, limits=None, forwarder=None)
+    stream = EventStream(Call(dict(SCOPE), asyncio.Queue().get, {}, services))
+    stream.opening, reading = no_history(), asyncio.Event()
+    sending = asyncio.create_task(stream.send_to(lambda _: reading.wait()))
+    for heartbeats in stalls:
+        reading.clear()
+        stream.deliver(b"data: {}\n\n")
+        await settle()
+        for _ in range(heartbeats):
+            stream.beat()
+        reading.set()
+        await settle()
+    if sending.done():
+        sending.result()
+    return not sending.done()
+
+
+def test_a_stream_is_dropped_at_the_fifth_heartbeat_of_one_stall():
+    assert asyncio.run(survives(0, 4, 4, 4))
+    assert not asyncio.run(survives(0, 5))
