@@ -56,6 +56,8 @@ def test_a_bad_url_is_refused(start_server, plain_uvicorn):
         ("postgresql://user:hunter2@127.0.0.1:port/db", "cannot be read"),
         ("postgresql://user:hunter2@127.0.0.1:{port}/db", "cannot be opened"),
         ("postgresql://user@127.0.0.1:{port}/db?password=hunter2", "cannot be opened"),
+        ("sqlite://host/{folder}/paizhuo.db", "not supported"),
+        ("sqlite:///{folder}/paizhuo.db?mode=memory", "plain file"),
         ("sqlite://", "plain file"),
         ("sqlite:///:memory:", "plain file"),
         ("sqlite:///{folder}/nowhere/paizhuo.db", "does not exist"),
