@@ -1,7 +1,10 @@
 """Tokens and stream keys: where they are not to be found, and when they stop working."""
 
+import socket
+
 import pytest
 
+from app.tables.history import PAGE_ENTRIES
 from tests.safety.wire import BIG_NAME, come_and_go, connect, get, metric, read_to_end
 from tests.support.client import eventually, ok, refusal
 
@@ -63,4 +66,18 @@ def test_leaving_cuts_off_a_stream_that_is_behind(start_server):
     come_and_go(table, 20)
     table.join("unsent")
     ok(gone.leave())
+    assert b"unsent" not in read_to_end(stream)
+
+
+def test_removal_cuts_off_a_stream_that_is_still_catching_up(start_server):
+    server = start_server(max_name_length=len(BIG_NAME))
+    table = server.api.create()
+    gone = table.join()
+    come_and_go(table, 20)
+    for _ in range(PAGE_ENTRIES):  # Two pages, since the one that waits in `send` still goes out.
+        ok(table.join().leave())
+    table.join("unsent")
+    stream = connect(server, get(f"{gone.stream_url}&after=0", "connection: close\r\n"), stalling=True)
+    eventually(lambda: b"data: " in stream.recv(2048, socket.MSG_PEEK))
+    ok(table.host.request("DELETE", "/seats/0"))
     assert b"unsent" not in read_to_end(stream)
