@@ -3,6 +3,7 @@
 import contextlib
 import json
 import socket
+import time
 
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
@@ -32,9 +33,10 @@ def get(path, headers=""):
 
 def read_to_end(client):
     """All that comes until the server closes or resets the connection."""
-    received = b""
+    received, deadline = b"", time.monotonic() + 30
     with client, contextlib.suppress(ConnectionResetError):
         while chunk := client.recv(65_536):
+            assert time.monotonic() < deadline, "the connection stays open"  # Heartbeats defeat the socket's timeout.
             received += chunk
     return received
 
