@@ -26,6 +26,8 @@ def main() -> None:
     parser.add_argument("--checkpoint", type=Path, help="a file to keep progress in, and to go on from if it exists")
     parser.add_argument("--out", type=Path, default=FOLDER, help="the folder for the weights (the bot's own)")
     arguments = parser.parse_args()
+    if min(arguments.rounds, arguments.deals) < 1:
+        parser.error("--rounds and --deals must be at least 1")
     arguments.out.mkdir(parents=True, exist_ok=True)
 
     checkpoint = arguments.checkpoint
