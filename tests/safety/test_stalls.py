@@ -1,6 +1,7 @@
-"""When exactly a stream counts as stalled. The test gives the heartbeats, so no clock is involved."""
+"""When exactly a stream counts as stalled."""
 
 import asyncio
+import itertools
 
 from app.api.call import Call, Services
 from app.api.sse import EventStream
@@ -40,3 +41,10 @@ async def survives(*stalls):
 def test_a_stream_is_dropped_at_the_fifth_heartbeat_of_one_stall():
     assert asyncio.run(survives(0, 4, 4, 4))
     assert not asyncio.run(survives(0, 5))
+
+
+def test_an_idle_stream_is_not_stalled(start_server):
+    api = start_server(heartbeat_seconds=0.02).api
+    with api.stream("GET", f"{api.create().path}/stream") as response:
+        heartbeats = (line for line in response.iter_lines() if line.startswith(":"))
+        assert len(list(itertools.islice(heartbeats, 12))) == 12
