@@ -48,3 +48,15 @@ def test_live_games_carry_on_from_a_dump_restored_to_a_new_database(cluster, pos
 
 def last_option(hint):
     return hint["options"][-1]
+
+
+def test_a_server_on_a_restored_copy_leaves_the_sessions_of_the_original_alone(cluster, postgres, tmp_path):
+    (old,), dump = cluster.start(1), tmp_path / "monday.dump"
+    run("pg_dump", "--format=custom", f"--file={dump}", cluster.database_url)
+    killed = "SELECT sessions_killed FROM pg_stat_database WHERE datname = current_database()"
+    with Cluster(postgres, tmp_path) as restored:
+        run("pg_restore", "--no-owner", "--single-transaction", f"--dbname={restored.database_url}", dump)
+        restored.start(1)
+        eventually(lambda: not restored.value("SELECT 1 FROM servers WHERE url = %s", old.url))
+    assert old.stop() == 0
+    assert cluster.value(killed) == 0
