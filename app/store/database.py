@@ -43,7 +43,10 @@ def read_url(text: str) -> URL:
         raise StartupError(f"The database URL {url.set(query={})} is not supported. {_URL_FORMS}")
     if url.database in (None, "", ":memory:") or url.query:
         raise StartupError(f"The database URL {url} must name a plain file, since every move goes to disk.")
-    return url.set(database=str(Path(url.database or "").expanduser().resolve()))
+    try:
+        return url.set(database=str(Path(url.database or "").expanduser().resolve()))
+    except (RuntimeError, ValueError, OSError) as error:
+        raise StartupError(f"The database path {url.database!r} cannot be read: {error}") from None
 
 
 def connect(url: URL) -> Engine:
@@ -58,6 +61,8 @@ def connect(url: URL) -> Engine:
         return create_engine(url, hide_parameters=True, connect_args=_POSTGRESQL_PATIENCE | dict(url.query))
     except ImportError:
         raise StartupError(NEEDS_EXTRA) from None
+    except ArgumentError as error:
+        raise StartupError(f"The database URL {url} cannot be read: {describe(error)}") from None
 
 
 def _make_durable(connection: Any, _: object) -> None:

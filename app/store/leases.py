@@ -30,7 +30,8 @@ _ORPHAN_CHECK_SECONDS = 2.0
 _TURN_WAIT_SECONDS = 1.0
 
 _RUN_OUT = "expires_at < clock_timestamp()"
-_ITS_SESSION = "application_name = split_part(servers.id, '.', 1)"
+# A restored copy on the same instance has the same leases.
+_ITS_SESSION = "datname = current_database() AND application_name = split_part(servers.id, '.', 1)"
 
 _BEGIN_LEASE = text(f"""
     WITH begun AS (

@@ -45,11 +45,11 @@ class SoleOwner:
         self._engine = engine
         self._anchor: PoolProxiedConnection | None = None
         self._lock = FileLock(f"{self._path}.lock", thread_local=False)
-        if must_exist and not self._path.exists():
-            raise StartupError(f"The database {self._path} does not exist.")
-        if not self._path.parent.is_dir():
-            raise StartupError(f"The database's folder {self._path.parent} does not exist.")
         try:
+            if must_exist and not self._path.exists():
+                raise StartupError(f"The database {self._path} does not exist.")
+            if not self._path.parent.is_dir():
+                raise StartupError(f"The database's folder {self._path.parent} does not exist.")
             self._lock.acquire(blocking=False)
             self._refuse_foreign_wal()
             if not self._path.exists():

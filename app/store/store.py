@@ -1,6 +1,7 @@
 """The database as tables use it: reads off the event loop, and one writer."""
 
 import asyncio
+import math
 import secrets
 import time
 from collections.abc import Callable
@@ -26,6 +27,7 @@ T = TypeVar("T")
 _PROBE_GAP_SECONDS = 0.05
 _FRESH_COMMIT_SECONDS = 0.1
 _PROBE_BYTES = 65_536
+_ROOM_TRUSTED_SECONDS = 60
 _SNAPSHOT = "REPEATABLE READ"
 
 
@@ -53,7 +55,7 @@ class Store:
         self._readable = True
         self._probing = asyncio.Lock()
         self._next_probe: asyncio.Task[None] | None = None
-        self._probed_at = 0.0
+        self._probed_at = self._room_seen_at = -math.inf
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Every statement of the query sees the database as of one moment."""
@@ -90,20 +92,24 @@ class Store:
         async with self._probing:
             await asyncio.sleep(max(self._probed_at + _PROBE_GAP_SECONDS - time.monotonic(), 0))
             self._next_probe = None
+            # Only real bytes show whether the disk has room.
+            quiet = time.monotonic() - max(self.writer.committed_at, self._room_seen_at) > _ROOM_TRUSTED_SECONDS
+            with_bytes = quiet or not self.writer.healthy
             try:
-                await self.transact(self._try_writing)
+                await self.transact(lambda connection: self._try_writing(connection, with_bytes))
             finally:
                 self._probed_at = time.monotonic()
+            if with_bytes:
+                self._room_seen_at = self._probed_at
             self.writer.healthy = True
 
-    def _try_writing(self, connection: Connection) -> None:
-        if self.writer.healthy:
-            connection.execute(delete(LogRow).where(false()))
-        else:
-            # Only real bytes show whether a full disk has room again.
+    def _try_writing(self, connection: Connection, with_bytes: bool) -> None:
+        if with_bytes:
             row = {"table_id": secrets.token_hex(), "seq": 0, "events": secrets.token_bytes(_PROBE_BYTES)}
             connection.execute(insert(LogRow), row)
             connection.execute(delete(LogRow).where(LogRow.table_id == row["table_id"]))
+        else:
+            connection.execute(delete(LogRow).where(false()))
         self.ownership.fence(connection, self.ownership.current())
 
     async def stop_writing(self) -> None:

@@ -1,6 +1,7 @@
 """Group commit: every change that is waiting goes to disk in one transaction."""
 
 import asyncio
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -31,7 +32,7 @@ _Batch = list[tuple[Change, "asyncio.Future[None]"]]
 class Writer:
     def __init__(self, engine: Engine, ownership: Ownership) -> None:
         self.healthy = True
-        self.committed_at = 0.0
+        self.committed_at = -math.inf
         self._loop = asyncio.get_running_loop()
         self._file = FileWrite(engine, ownership) if engine.name == "sqlite" else None
         self._store = self._file.write if self._file else partial(write_fenced, engine)
