@@ -5,6 +5,8 @@ import { redraw } from "./dom.js";
 let chinese = (localStorage.getItem("paizhuo.language") ?? navigator.language).startsWith("zh");
 document.documentElement.lang = t("en", "zh-Hans");
 
+export const isChinese = () => chinese;
+
 /** The text in the reader's language. @param {string} en @param {string} zh */
 export function t(en, zh) {
   return chinese ? zh : en;

@@ -1,8 +1,9 @@
 // The faces of the cards, as SVG.
 /** @import { Suit } from "./cards.js" */
+import { brush } from "../../ui/brush.js";
 
 const [RED, BLACK, GOLD, BLUE, SKIN] = ["#cf2430", "#1b1f2a", "#e2ac3a", "#27508f", "#fbe3c4"];
-const FONT = `font-family="'Times New Roman', 'Noto Serif', 'Noto Serif CJK SC', serif" font-weight="700"`;
+const FONT = `font-family="'Times New Roman', 'Noto Serif', serif" font-weight="700"`;
 
 /** Each fills a square of 20 around the origin. */
 const SUIT_PATHS = {
@@ -99,7 +100,8 @@ function joker(isBig) {
     [58, 27],
     [86, 56],
   ].map(([x, y]) => `<circle cx="${x}" cy="${y}" r="3.5" fill="${bell}"/>`);
-  return `<g fill="${main}" font-size="18" ${FONT}>${word}<text x="58" y="127">${isBig ? "大王" : "小王"}</text></g>
+  const title = brush(isBig ? "大" : "小", main, 48, 122, 18) + brush("王", main, 68, 122, 18);
+  return `<g fill="${main}" font-size="18" ${FONT}>${word}</g>${title}
     <path d="M42 84l-9 14 13-2 3 11 9-9 9 9 3-11 13 2-9-14z" fill="${main}"/>
     <circle cx="58" cy="75" r="15" fill="${isBig ? SKIN : "#eceef2"}"/>
     <path d="M48 66q1-24 10-37q9 13 10 37z" fill="${second}"/>

@@ -1,8 +1,9 @@
 // The faces of the tiles, as SVG.
+import { brush } from "../../ui/brush.js";
 
 /** @type {Record<string, string>} */
 const INK = { r: "#c3232b", g: "#17744a", b: "#1c3f86" };
-const FONT = `font-family="'Kaiti SC', STKaiti, KaiTi, 'Noto Serif CJK SC', serif" font-weight="900"`;
+const BLACK = "#1b2236";
 
 // From 1 to 9: each mark's ink, x and y, and for a leaning stick its angle.
 const DOTS = [
@@ -41,9 +42,12 @@ const BIRD = `<g fill="none" stroke-linecap="round" stroke-width="5">
 const WHITE_DRAGON = `<g fill="none" stroke="${INK.b}"><rect x="18" y="22" width="64" height="96" rx="5" stroke-width="6"/>
   <path d="M36 32h28l8 8v60l-8 8H36l-8-8V40z" stroke-width="3"/></g>`;
 
-/** @param {string} text @param {string} ink @param {number} y @param {number} size */
-const character = (text, ink, y, size) =>
-  `<text x="50" y="${y}" font-size="${size}" fill="${ink}" stroke="${ink}" ${FONT}>${text}</text>`;
+/** For those who do not read Chinese. A dragon goes by its colour, and W is taken by West. */
+const HONOR_INDICES = ["E", "S", "W", "N", "Wh", "G", "R"];
+
+/** @param {string | number} text @param {string} ink */
+const cornerIndex = (text, ink) =>
+  `<text x="2" y="29" text-anchor="start" font-family="Arial, sans-serif" font-size="34" font-weight="700" fill="${ink}">${text}</text>`;
 
 /** @param {string} layout @param {string} shape Drawn around the origin, in `currentColor`. */
 function marks(layout, shape) {
@@ -74,12 +78,26 @@ function bamboo(number) {
   return marks(STICKS[number - 1], stick);
 }
 
-/** @param {string} code Such as `5m`. */
-export function drawTile(code) {
+/** @param {number} number @param {boolean} isIndexed */
+function characters(number, isIndexed) {
+  const numeral = "一二三四伍六七八九"[number - 1];
+  const myriad = brush("萬", INK.r, 50, 101, 70, 64);
+  if (!isIndexed) return brush(numeral, INK.b, 50, 35, 66, 52) + myriad;
+  return cornerIndex(number, BLACK) + brush(numeral, INK.b, 61, 38, 58, 48) + myriad;
+}
+
+/** @param {number} number @param {boolean} isIndexed */
+function honor(number, isIndexed) {
+  const ink = [INK.b, INK.g, INK.r][number - 5] ?? BLACK;
+  const face = number === 5 ? WHITE_DRAGON : brush("東南西北白發中"[number - 1], ink, 50, 70, 86, 94);
+  if (!isIndexed) return face;
+  return `${cornerIndex(HONOR_INDICES[number - 1], ink)}<g transform="translate(8 25) scale(.88)">${face}</g>`;
+}
+
+/** @param {string} code Such as `5m`. @param {boolean} isIndexed Adds a corner index where the face is a character. */
+export function drawTile(code, isIndexed) {
   const [number, suit] = [Number(code[0]), code[1]];
   if (suit === "p") return dots(number);
   if (suit === "s") return bamboo(number);
-  if (suit === "m") return character("一二三四伍六七八九"[number - 1], INK.b, 58, 56) + character("萬", INK.r, 123, 64);
-  if (number === 5) return WHITE_DRAGON;
-  return character("東南西北白發中"[number - 1], number === 7 ? INK.r : number === 6 ? INK.g : "#1b2236", 101, 84);
+  return suit === "m" ? characters(number, isIndexed) : honor(number, isIndexed);
 }

@@ -1,7 +1,7 @@
 /** @import * as Api from "paizhuo" */
 /** @import { Props } from "../../ui/dom.js" */
 import { h } from "../../ui/dom.js";
-import { t } from "../../ui/language.js";
+import { isChinese, t } from "../../ui/language.js";
 import { picture } from "../../ui/picture.js";
 import { drawTile } from "./faces.js";
 
@@ -26,7 +26,8 @@ export function tileName(code) {
 /** @param {string | null} code Null for a tile that is face down. @param {Props} [props] */
 export function tile(code, props) {
   if (code === null) return h("span.tile.back");
-  const src = picture(code, () => drawTile(code));
+  const isIndexed = !isChinese();
+  const src = picture(`${code} ${isIndexed}`, () => drawTile(code, isIndexed));
   return h("img.tile", { key: code, src, alt: tileName(code), draggable: "false", ...props });
 }
 
