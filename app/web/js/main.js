@@ -7,27 +7,30 @@ import { openReplay } from "./screens/replay.js";
 import { openTable } from "./screens/table.js";
 import { trafficButton, trafficPanel } from "./screens/traffic.js";
 import { openVerify } from "./screens/verify.js";
+import { Visit } from "./screens/visit.js";
 import { h, mount, redraw } from "./ui/dom.js";
 import { onKey } from "./ui/keyboard.js";
 import { switchLanguage, t } from "./ui/language.js";
+import { onClick } from "./ui/pointer.js";
 import { toastView } from "./ui/toast.js";
 
 /** @typedef {{ view(): Content, tools?(): Content, close?(): void }} Screen */
 
-/** @type {[RegExp, (...parts: string[]) => Screen][]} */
-const ROUTES = [
-  [/^#\/table\/([\w-]+)\/round\/(\d+)\/verify$/, (id, round) => openVerify(id, Number(round))],
-  [/^#\/table\/([\w-]+)\/round\/(\d+)$/, (id, round) => openReplay(id, Number(round))],
-  [/^#\/table\/([\w-]+)/, openTable],
-  [/^#\/claims(?:\/(\d+))?$/, (number = "1") => openLab(Number(number))],
-];
+const TITLE = document.title;
 
+/** It lasts through all of one table's screens, so no deal goes unseen during a replay. @type {Visit | undefined} */
+let visit;
+
+/** @returns {Screen} */
 function openScreen() {
-  for (const [pattern, open] of ROUTES) {
-    const found = pattern.exec(location.hash);
-    if (found) return open(...found.slice(1));
+  const [, id, round, verify] = /^#\/table\/([\w-]+)(?:\/round\/(\d+)(\/verify)?$)?/.exec(location.hash) ?? [];
+  if (visit?.id !== id) {
+    visit?.end();
+    visit = id ? new Visit(id) : undefined;
   }
-  return openLobby();
+  if (visit) return round ? (verify ? openVerify : openReplay)(visit, Number(round)) : openTable(visit);
+  const [lab, situation = "1"] = /^#\/claims(?:\/(\d+))?$/.exec(location.hash) ?? [];
+  return lab ? openLab(Number(situation)) : openLobby();
 }
 
 let screen = openScreen();
@@ -48,15 +51,14 @@ const header = () =>
   );
 
 addEventListener("keydown", onKey);
+addEventListener("click", onClick, { capture: true });
 addEventListener("hashchange", () => {
   screen.close?.();
   screen = openScreen();
   redraw();
 });
 
-mount(/** @type {Element} */ (document.getElementById("app")), () => [
-  header(),
-  h("main", { key: location.hash }, screen.view()),
-  trafficPanel(),
-  toastView(),
-]);
+mount(/** @type {Element} */ (document.getElementById("app")), () => {
+  document.title = visit?.question ? `${t("Your turn", "轮到你了")} · ${TITLE}` : TITLE;
+  return [header(), h("main", { key: location.hash }, screen.view()), trafficPanel(), toastView()];
+});

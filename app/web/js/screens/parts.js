@@ -8,6 +8,9 @@ import { explain } from "../ui/toast.js";
 /** The address of a table. It is also the invitation, so it holds the id and nothing else. @param {string} id */
 export const tableLink = (id) => `#/table/${id}`;
 
+/** @param {string} id @param {number} round @param {"replay" | "verify"} page */
+export const roundLink = (id, round, page) => `${tableLink(id)}/round/${round}${page === "verify" ? "/verify" : ""}`;
+
 /** @param {string} id */
 export const goToTable = (id) => location.assign(tableLink(id));
 

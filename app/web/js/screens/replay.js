@@ -1,6 +1,7 @@
 // A finished round, step by step, with every hand open.
 /** @import * as Api from "paizhuo" */
 /** @import { Screen } from "../main.js" */
+/** @import { Visit } from "./visit.js" */
 import { recall } from "../api/memory.js";
 import { getTable, replayRound } from "../api/routes.js";
 import { GAMES } from "../games/index.js";
@@ -8,18 +9,19 @@ import { h, redraw } from "../ui/dom.js";
 import { keyButton } from "../ui/keyboard.js";
 import { t } from "../ui/language.js";
 import { playerName } from "../ui/players.js";
-import { tableLink, whenLoaded } from "./parts.js";
+import { inHindsight } from "./hindsight.js";
+import { whenLoaded } from "./parts.js";
 
 const STEP_MS = 900;
 
-/** @param {string} id @param {number} number @returns {Screen} */
-export function openReplay(id, number) {
-  let [at, timer, roundsPlayed] = [0, 0, 0];
+/** @param {Visit} visit @param {number} number @returns {Screen} */
+export function openReplay(visit, number) {
+  const { id } = visit;
+  let [at, timer] = [0, 0];
   const bottom = recall(id).rounds?.[number]?.dealt?.seat ?? 0;
 
   async function load() {
     const [table, { steps }] = await Promise.all([getTable(id), replayRound(id, number)]);
-    roundsPlayed = table.roundNumber - (table.settlement ? 0 : 1);
     return { table, steps, board: GAMES[table.game].createBoard() };
   }
 
@@ -54,17 +56,8 @@ export function openReplay(id, number) {
     ];
   }
 
-  /** @param {number} round @param {string} text */
-  const roundLink = (round, text) =>
-    round >= 1 && round <= roundsPlayed && h("a.tool.roomy", { href: `${tableLink(id)}/round/${round}` }, text);
-
-  return {
+  return inHindsight(visit, number, "replay", {
     close: () => clearInterval(timer),
-    tools: () => [
-      roundLink(number - 1, t("Round before", "上一局")),
-      roundLink(number + 1, t("Round after", "下一局")),
-      h("a.tool", { href: tableLink(id) }, t("Back to the table", "返回牌桌")),
-    ],
     view: whenLoaded(load(), ({ table, steps, board }) => {
       const { answer, hands } = steps[at];
       const round = withKongsShown(steps[at].round, steps[steps.length - 1].round);
@@ -80,7 +73,7 @@ export function openReplay(id, number) {
         ),
       ];
     }),
-  };
+  });
 }
 
 /** A step has the spectator's view, in which concealed kongs show only at the end.

@@ -8,7 +8,7 @@ import { h } from "../ui/dom.js";
 import { keyButton } from "../ui/keyboard.js";
 import { t } from "../ui/language.js";
 import { avatar, playerName, signed } from "../ui/players.js";
-import { tableLink } from "./parts.js";
+import { roundLink } from "./parts.js";
 
 /** @param {Api.Settlement} settled @param {Pick<Api.TableView, "game" | "seat" | "seats" | "rounds">} table */
 export function settlement({ winners, scores, totals, payments, details }, { game: name, seat: me, seats, rounds }) {
@@ -39,11 +39,10 @@ export function settlement({ winners, scores, totals, payments, details }, { gam
 
 /** @param {Visit} visit @param {Api.TableView} table */
 export function nextSteps(visit, table) {
-  const roundLink = `${tableLink(table.id)}/round/${table.roundNumber}`;
   return h(
     "footer",
-    h("a.button", { href: roundLink }, t("Replay", "回放")),
-    h("a.button", { href: `${roundLink}/verify` }, t("Verify this deal", "验证发牌")),
+    h("a.button", { href: roundLink(table.id, table.roundNumber, "replay") }, t("Replay", "回放")),
+    h("a.button", { href: roundLink(table.id, table.roundNumber, "verify") }, t("Verify this deal", "验证发牌")),
     carryOn(visit, table),
   );
 }

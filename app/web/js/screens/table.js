@@ -2,6 +2,7 @@
 /** @import * as Api from "paizhuo" */
 /** @import { Board, Scene } from "../games/index.js" */
 /** @import { Screen } from "../main.js" */
+/** @import { Visit } from "./visit.js" */
 import { GAMES } from "../games/index.js";
 import { attempt } from "../ui/attempt.js";
 import { h, redraw } from "../ui/dom.js";
@@ -12,13 +13,10 @@ import { explain } from "../ui/toast.js";
 import { notice, spinner } from "./parts.js";
 import { hostButton, inviteButton, room } from "./room.js";
 import { nextSteps, settlement } from "./settlement.js";
-import { Visit } from "./visit.js";
 
-const TITLE = document.title;
-
-/** @param {string} id @returns {Screen} */
-export function openTable(id) {
-  const visit = new Visit(id);
+/** @param {Visit} visit @returns {Screen} */
+export function openTable(visit) {
+  visit.news = undefined; // What happened behind another screen is not shouted now.
   /** Each round has a board of its own, so no selection carries over. @type {Board[]} */
   const boards = [];
   /** The round whose settlement was moved aside, to look at the table. */
@@ -65,13 +63,8 @@ export function openTable(id) {
   }
 
   return {
-    close() {
-      visit.end();
-      document.title = TITLE;
-    },
     tools: () => (visit.table ? tools(visit, visit.table) : []),
     view() {
-      document.title = visit.question ? `${t("Your turn", "轮到你了")} · ${TITLE}` : TITLE;
       if (visit.refusal) return notice(explain(visit.refusal));
       return h(
         "div.stage",

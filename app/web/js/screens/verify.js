@@ -3,6 +3,7 @@
 /** @import { Check } from "../api/fairness.js" */
 /** @import { Screen } from "../main.js" */
 /** @import { Words } from "../ui/language.js" */
+/** @import { Visit } from "./visit.js" */
 import { checkDeal } from "../api/fairness.js";
 import { recall } from "../api/memory.js";
 import { getRound, getTable } from "../api/routes.js";
@@ -10,7 +11,8 @@ import { GAMES } from "../games/index.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/language.js";
 import { playerName } from "../ui/players.js";
-import { tableLink, whenLoaded } from "./parts.js";
+import { inHindsight } from "./hindsight.js";
+import { whenLoaded } from "./parts.js";
 
 /** @type {Record<Check, Words>} */
 const CLAIMS = {
@@ -57,11 +59,10 @@ async function examine(id, number) {
   };
 }
 
-/** @param {string} id @param {number} number @returns {Screen} */
-export function openVerify(id, number) {
-  return {
-    tools: () => h("a.tool", { href: tableLink(id) }, t("Back to the table", "返回牌桌")),
-    view: whenLoaded(examine(id, number), ({ table, record, checks, obstacle }) =>
+/** @param {Visit} visit @param {number} number @returns {Screen} */
+export function openVerify(visit, number) {
+  return inHindsight(visit, number, "verify", {
+    view: whenLoaded(examine(visit.id, number), ({ table, record, checks, obstacle }) =>
       h(
         "section.sheet.verify",
         checks
@@ -75,7 +76,7 @@ export function openVerify(id, number) {
         ),
       ),
     ),
-  };
+  });
 }
 
 /** What passing the checks shows, and no more. @param {Api.TableView} table @param {Api.RoundRecord} record */
