@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const CAPS = { Enter: "↵", ArrowLeft: "←", ArrowRight: "→" };
+const TAKES_TYPING = "select, input:not([type=checkbox], [type=range])";
 
 /** @param {string} selector @param {string | undefined} key @param {Props} props @param {Content} label */
 export function keyButton(selector, key, props, label) {
@@ -14,11 +15,13 @@ export function keyButton(selector, key, props, label) {
 /** @param {KeyboardEvent} event */
 export function onKey(event) {
   const target = /** @type {Element} */ (event.target);
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input, select")) return;
-  if (event.key === "Enter" && target.matches("a, summary, button:not(.hand *)")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches(TAKES_TYPING)) return;
+  if (event.key === "Enter" && target.closest(".hand")) event.preventDefault(); // It plays, and never picks.
+  else if (event.key === "Enter" && target.matches("a, summary, button")) return;
+  if (event.key === "Escape") document.querySelector(".hand")?.dispatchEvent(new Event("reset"));
   const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
   const button = [...document.querySelectorAll("button")].find(
-    (one) => !one.disabled && one.getAttribute("aria-keyshortcuts") === key,
+    (one) => one.getAttribute("aria-keyshortcuts") === key && isPressable(one),
   );
   const isArrow = key === "ArrowLeft" || key === "ArrowRight";
   if (button) {
@@ -27,6 +30,9 @@ export function onKey(event) {
     if (isArrow || !event.repeat) button.click();
   } else if (isArrow) moveInHand(key === "ArrowLeft" ? -1 : 1);
 }
+
+/** @param {HTMLButtonElement} button */
+const isPressable = (button) => !button.disabled && getComputedStyle(button).visibility === "visible";
 
 /** @param {number} step */
 function moveInHand(step) {

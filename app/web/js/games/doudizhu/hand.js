@@ -32,8 +32,7 @@ export class Hand {
       style: evenRows(cards.length),
       role: "group",
       "aria-label": t("Your hand", "你的手牌"),
-
-      onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.#select([]),
+      onreset: () => this.#select([]),
     };
     return [
       controls(scene, isKeep, (question) => this.#buttons(question, round)),

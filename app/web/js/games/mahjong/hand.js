@@ -6,11 +6,14 @@ import { h, redraw } from "../../ui/dom.js";
 import { keyButton } from "../../ui/keyboard.js";
 import { t } from "../../ui/language.js";
 import { adviceButton, controls } from "../controls.js";
-import { tile } from "./tiles.js";
+import { meldTiles, tile } from "./tiles.js";
 import { describe, verb } from "./words.js";
 
 /** @type {Record<string, string>} */
 const KEYS = { hu: "W", gang: "K", peng: "U", pass: "P" };
+
+/** @param {string} code @param {(string | null)[]} tiles */
+const copies = (code, tiles) => tiles.filter((other) => other === code).length;
 
 export class Hand {
   /** The tile just drawn comes last. @type {string[]} */
@@ -30,11 +33,11 @@ export class Hand {
       : undefined;
     const isChoosing = this.#raised >= 0 && this.#discards.length > 0;
     return [
-      waitsView(isChoosing ? this.#waitsAfter(this.#tiles[this.#raised]) : round.waits, round),
+      waitsView(isChoosing ? this.#waitsAfter(this.#tiles[this.#raised], round) : round.waits, round),
       controls(scene, round.pending !== null, (asked) => this.#buttons(asked, discard)),
       h(
         "div.hand",
-        { role: "group", "aria-label": t("Your hand", "你的手牌") },
+        { role: "group", "aria-label": t("Your hand", "你的手牌"), onreset: () => this.#raise(-1) },
         this.#tiles.map((_, index) => this.#tileButton(index, round, discard)),
       ),
     ];
@@ -54,9 +57,12 @@ export class Hand {
     );
   }
 
-  /** @param {string} code */
-  #waitsAfter(code) {
-    return this.#discards.find((after) => after.tile === code && after.shanten === 0)?.useful ?? [];
+  /** The analysis knows nothing of melds, so it may name a tile of which the player has all four.
+   * @param {string} code @param {Api.MahjongRound} round */
+  #waitsAfter(code, { melds, seat }) {
+    const waits = this.#discards.find((after) => after.tile === code && after.shanten === 0)?.useful ?? [];
+    const own = [...this.#tiles.toSpliced(this.#tiles.indexOf(code), 1), ...melds[seat ?? 0].flatMap(meldTiles)];
+    return waits.filter((wait) => copies(wait, own) < 4);
   }
 
   /** @param {number} index */
@@ -65,18 +71,20 @@ export class Hand {
     redraw();
   }
 
-  /** One press raises a tile, and a second discards it.
+  /** One click raises a tile, and a second discards it. Space only ever raises.
    * @param {number} index @param {Api.MahjongRound} round @param {() => void} [discard] */
   #tileButton(index, round, discard) {
     const code = this.#tiles[index];
     const isDrawn = round.drawn !== null && index === this.#tiles.length - 1;
+    const clickAgain = discard ?? (() => this.#raise(-1));
     const props = {
       key: isDrawn ? "drawn" : code,
       "aria-pressed": index === this.#raised,
       "data-drawn": isDrawn,
-      "data-ready": this.#waitsAfter(code).length > 0,
+      "data-ready": this.#waitsAfter(code, round).length > 0,
       tabindex: index === 0 ? 0 : -1,
-      onclick: index === this.#raised ? (discard ?? (() => this.#raise(-1))) : () => this.#raise(index),
+      onclick: (/** @type {MouseEvent} */ { detail }) =>
+        index === this.#raised && detail > 0 ? clickAgain() : this.#raise(index),
       onfocus: (/** @type {{ target: Element }} */ { target }) =>
         target.matches(":focus-visible") && this.#raise(index),
     };
@@ -115,13 +123,11 @@ function claimButton(option, { hint, answer }) {
 /** Each winning tile, with how many the viewer cannot see. @param {string[]} waits @param {Api.MahjongRound} round */
 function waitsView(waits, round) {
   if (!waits.length) return null;
-  const melded = round.melds.flat().flatMap((meld) => Array(meld.kind === "peng" ? 3 : 4).fill(meld.tile));
-  const seen = [...(round.hand ?? []), ...round.discards.flat(), ...melded];
-  const unseen = (/** @type {string} */ code) => 4 - seen.filter((other) => other === code).length;
+  const seen = [...(round.hand ?? []), ...round.discards.flat(), ...round.melds.flat().flatMap(meldTiles)];
   return h(
     "div.waits",
     h("b", t("Waits", "听")),
-    waits.map((code) => h("span", tile(code), h("small", `×${unseen(code)}`))),
+    waits.map((code) => h("span", tile(code), h("small", `×${4 - copies(code, seen)}`))),
     round.passedValue > 0 && h("small", t("Passed a win", "已过胡")),
   );
 }

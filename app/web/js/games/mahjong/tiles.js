@@ -38,7 +38,9 @@ export const tileRow = (codes) =>
     codes.map((code) => tile(code)),
   );
 
+/** @param {Api.Meld} meld @returns {(string | null)[]} */
+export const meldTiles = (meld) => Array(meld.kind === "peng" ? 3 : 4).fill(meld.tile);
+
 /** A concealed kong lies with its outer tiles face down. @param {Api.Meld} meld */
-export function meldRow({ kind, tile: code }) {
-  return tileRow(kind === "concealed" ? [null, code, code, null] : Array(kind === "peng" ? 3 : 4).fill(code));
-}
+export const meldRow = (meld) =>
+  tileRow(meld.kind === "concealed" ? [null, meld.tile, meld.tile, null] : meldTiles(meld));
