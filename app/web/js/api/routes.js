@@ -20,11 +20,15 @@ export const getTable = (id, token) => request("GET", tablePath(id), { token });
 /** @type {(id: string, hostToken: string) => Promise<void>} */
 export const endTable = (id, token) => request("DELETE", tablePath(id), { token });
 
+/** Every player of a finished table gets the same answer.
+ * @type {(id: string, token: string) => Promise<Api.Rematch>} */
+export const rematch = (id, token) => insist("POST", `${tablePath(id)}/rematch`, { token });
+
 /** With a token of our own, a repeat costs no second seat.
  * @type {(id: string, join: Api.Join & { token: string }) => Promise<Api.Seated>} */
 export const joinTable = (id, body) => insist("POST", `${tablePath(id)}/seats`, { body });
 
-/** @type {(id: string, hostToken: string, wish: Api.AddBot) => Promise<Api.BotSeated>} */
+/** @type {(id: string, token: string, wish: Api.AddBot) => Promise<Api.BotSeated>} */
 export const addBot = (id, token, body) => request("POST", `${tablePath(id)}/bots`, { token, body });
 
 /** @type {(id: string, token: string, seat: number) => Promise<void>} */

@@ -1,7 +1,7 @@
 // Getting a seat and getting ready, each with entropy of our own for the next deal.
 /** @import * as Api from "paizhuo" */
 import { hex } from "./fairness.js";
-import { remember, witness } from "./memory.js";
+import { recall, remember, witness } from "./memory.js";
 import * as api from "./routes.js";
 
 /** @param {number} bytes */
@@ -21,6 +21,17 @@ export async function sit(table, name, seat) {
   const seated = await api.joinTable(table.id, { name, seat, entropy, token: randomHex(24) });
   remember(table.id, { seated, unfinished: table.game });
   witness(table.id, table.roundNumber + 1, { entropy, commitment: table.commitment });
+}
+
+/** Goes on from a finished table to the one that all its players share.
+ * @param {string} id @param {string} token @param {string} name */
+export async function rematch(id, token, name) {
+  const { tableId, hostToken } = await api.rematch(id, token);
+  if (hostToken) remember(tableId, { hostToken });
+  const table = await api.getTable(tableId);
+  const hasRoom = table.status === "waiting" && table.seats.some((seat) => seat.name === null);
+  if (hasRoom && !recall(tableId).seated) await sit(table, name);
+  return tableId;
 }
 
 /** @param {Api.Game} game @param {string} name */

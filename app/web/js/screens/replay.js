@@ -2,13 +2,12 @@
 /** @import * as Api from "paizhuo" */
 /** @import { Screen } from "../main.js" */
 /** @import { Visit } from "./visit.js" */
-import { recall } from "../api/memory.js";
-import { getTable, replayRound } from "../api/routes.js";
+import { getRound, getTable, replayRound } from "../api/routes.js";
 import { GAMES } from "../games/index.js";
 import { h, redraw } from "../ui/dom.js";
 import { keyButton } from "../ui/keyboard.js";
 import { t } from "../ui/language.js";
-import { playerName } from "../ui/players.js";
+import { asPlayedBy, playerName } from "../ui/players.js";
 import { inHindsight } from "./hindsight.js";
 import { whenLoaded } from "./parts.js";
 
@@ -18,11 +17,15 @@ const STEP_MS = 900;
 export function openReplay(visit, number) {
   const { id } = visit;
   let [at, timer] = [0, 0];
-  const bottom = recall(id).rounds?.[number]?.dealt?.seat ?? 0;
+  const bottom = visit.seatIn(number) ?? 0;
 
   async function load() {
-    const [table, { steps }] = await Promise.all([getTable(id), replayRound(id, number)]);
-    return { table, steps, board: GAMES[table.game].createBoard() };
+    const [table, { names }, { steps }] = await Promise.all([
+      getTable(id),
+      getRound(id, number),
+      replayRound(id, number),
+    ]);
+    return { table: asPlayedBy(table, names), steps, board: GAMES[table.game].createBoard() };
   }
 
   /** @param {number} step */

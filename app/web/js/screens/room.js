@@ -1,13 +1,13 @@
 // A table that is waiting for players.
 /** @import * as Api from "paizhuo" */
 /** @import { Visit } from "./visit.js" */
-import { addBot, endTable, leaveSeat } from "../api/routes.js";
+import { endTable, leaveSeat } from "../api/routes.js";
 import { GAMES } from "../games/index.js";
 import { attempt } from "../ui/attempt.js";
 import { countdown } from "../ui/countdown.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/language.js";
-import { avatar, playerName, stateOf } from "../ui/players.js";
+import { avatar, playerName, signed, stateOf } from "../ui/players.js";
 import { toast } from "../ui/toast.js";
 import { nameField, tableFacts, tableLink } from "./parts.js";
 
@@ -53,6 +53,8 @@ export function room(visit, table) {
     onfocus: (/** @type {{ target: HTMLInputElement }} */ { target }) => target.select(),
   });
   const botsAt = table.roundNumber === 0 && visit.deadline;
+  const total = (/** @type {Api.SeatView} */ { seat }) =>
+    table.roundNumber > 0 && h("b.total", signed(table.totals[seat]), t(" pts", " 分"));
   return h(
     "section.sheet.room",
     h("h1", GAMES[table.game].name(), h("small", t("Waiting for players", "等待玩家加入"))),
@@ -60,7 +62,7 @@ export function room(visit, table) {
     table.seat === null && nameField(),
     h(
       "ul.seats",
-      table.seats.map((seat) => h("li", avatar(seat), playerName(seat), seatActions(visit, table, seat))),
+      table.seats.map((seat) => h("li", avatar(seat), playerName(seat), total(seat), seatActions(visit, table, seat))),
     ),
     botsAt && h("p.filling", countdown(botsAt), t("Then bots take the free seats.", "之后由电脑补齐空位。")),
     h("div.invite", link, h("button", { onclick: () => copyInvitation(table) }, t("Copy link", "复制链接"))),
@@ -73,8 +75,7 @@ function seatActions(visit, table, occupant) {
   const { seat } = occupant;
   if (occupant.name === null) {
     return [
-      hostToken &&
-        h("button", { onclick: attempt(() => addBot(table.id, hostToken, { seat })) }, t("Add a bot", "添加电脑")),
+      visit.mayAddBots && h("button", { onclick: attempt(() => visit.addBot(seat)) }, t("Add a bot", "添加电脑")),
       table.seat === null &&
         h("button.primary", { onclick: attempt(() => visit.sit(table, seat)) }, t("Sit here", "入座")),
     ];

@@ -57,6 +57,7 @@ function carryOn(visit, table) {
       t("Play again", "再来一局"),
     );
   }
+  if (table.seats.every((seat) => seat.ready)) return h("p.keep", t("Next round soon", "下一局即将开始"));
   const isReady = table.seat === null || table.seats[table.seat].ready;
   return [
     isReady

@@ -8,7 +8,7 @@ import { attempt } from "../ui/attempt.js";
 import { h, redraw } from "../ui/dom.js";
 import { keyButton } from "../ui/keyboard.js";
 import { t } from "../ui/language.js";
-import { nameOf, sideOf } from "../ui/players.js";
+import { asPlayedBy, nameOf, sideOf } from "../ui/players.js";
 import { explain } from "../ui/toast.js";
 import { notice, spinner } from "./parts.js";
 import { hostButton, inviteButton, room } from "./room.js";
@@ -31,8 +31,9 @@ export function openTable(visit) {
     if (needsPlayers && (me?.ready ?? true)) return room(visit, table);
 
     const { deadline, question } = visit;
+    const played = table.settlement ? asPlayedBy(table, table.settlement.names) : table;
     const scene = {
-      table,
+      table: played,
       round: table.round,
       bottom: table.seat ?? 0,
       openHands: table.settlement?.hands,
@@ -57,7 +58,10 @@ export function openTable(visit) {
             { onclick: peek },
             isPeeking ? t("Show the result", "查看结算") : t("See the table", "看牌桌"),
           ),
-          !isPeeking && [settlement(table.settlement, table), nextSteps(visit, table)],
+          !isPeeking && [
+            settlement(table.settlement, { ...played, seat: visit.seatIn(table.roundNumber) }),
+            nextSteps(visit, table),
+          ],
         ),
     ];
   }

@@ -10,7 +10,7 @@ import { getRound, getTable } from "../api/routes.js";
 import { GAMES } from "../games/index.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/language.js";
-import { playerName } from "../ui/players.js";
+import { asPlayedBy, playerName } from "../ui/players.js";
 import { inHindsight } from "./hindsight.js";
 import { whenLoaded } from "./parts.js";
 
@@ -117,7 +117,7 @@ function verdict(checks, meaning) {
 function dealtHands(table, record) {
   const { show, handSize } = GAMES[table.game];
   const deck = record.redeals.at(-1) ?? record.deck;
-  return table.seats.map((seat, index) => [
+  return asPlayedBy(table, record.names).seats.map((seat, index) => [
     h("dt", playerName(seat)),
     h("dd", show(deck.slice(index * handSize, (index + 1) * handSize))),
   ]);

@@ -5,7 +5,7 @@
 import { follow } from "../api/follow.js";
 import { forgetSeat, recall, remember, witnessDeal } from "../api/memory.js";
 import * as api from "../api/routes.js";
-import { getReady, host, match, sit } from "../api/seating.js";
+import { getReady, host, match, rematch, sit } from "../api/seating.js";
 import { GAMES } from "../games/index.js";
 import { redraw } from "../ui/dom.js";
 import { complain } from "../ui/toast.js";
@@ -54,7 +54,10 @@ export class Visit {
       },
       onEvent: (event) => {
         if (event.type === "clock") this.#serverAheadMs = Date.parse(event.now) - Date.now();
-        if (event.type === "deal" && seated) witnessDeal(this.id, seated.seat, event);
+        if (event.type === "deal" && seated) {
+          witnessDeal(this.id, seated.seat, event);
+          redraw();
+        }
         if ((event.type === "use" || event.type === "multiUse") && event.id > this.#arrivalId) {
           this.news = { id: event.id, uses: event.type === "use" ? [event] : event.uses };
         }
@@ -79,6 +82,9 @@ export class Visit {
     const deadline = this.table?.hint?.deadline ?? this.table?.deadline;
     return deadline ? Date.parse(deadline) - this.#serverAheadMs : null;
   }
+
+  /** Where the visitor sat in a round. A newcomer to a seat did not play its last hand. @param {number} round */
+  seatIn = (round) => recall(this.id).rounds?.[round]?.dealt?.seat ?? null;
 
   /** @returns {Question | undefined} */
   get question() {
@@ -109,6 +115,14 @@ export class Visit {
   /** @param {Api.TableView} table */
   getReady = (table) => getReady(table, this.#token);
 
+  /** The host may be gone by a later round, so then any player may fill a seat. */
+  get mayAddBots() {
+    return Boolean(this.hostToken || (this.#token && this.table?.roundNumber));
+  }
+
+  /** @param {number} seat */
+  addBot = (seat) => api.addBot(this.id, this.hostToken ?? this.#token, { seat });
+
   /** @param {boolean} on */
   setAutoplay = (on) => api.setAutoplay(this.id, this.#token, { on });
 
@@ -125,20 +139,17 @@ export class Visit {
     location.assign("#/");
   }
 
-  /** Another quick match, or a new table like this one. @param {Api.TableView} table */
-  async playAgain({ game, rules, rounds, turnSeconds, pace, botLevel, advice, listed, seats }) {
-    const bots = Math.min(seats.filter((seat) => seat.bot).length, GAMES[game].seats - 1);
-    const setup = /** @type {Api.TableSetup} */ ({
-      game,
-      rules,
-      rounds,
-      turnSeconds,
-      pace,
-      botLevel,
-      advice,
-      listed,
-      bots,
-    });
-    goToTable(await (recall(this.id).matched ? match(game, myName()) : host(setup, myName())));
+  /** Another quick match, a rematch with the same people, or for a spectator a table like this one.
+   * @param {Api.TableView} table */
+  async playAgain(table) {
+    if (recall(this.id).matched) goToTable(await match(table.game, myName()));
+    else if (this.#token) goToTable(await rematch(this.id, this.#token, myName()));
+    else goToTable(await host(setupLike(table), myName()));
   }
+}
+
+/** @param {Api.TableView} table */
+function setupLike({ game, rules, rounds, turnSeconds, pace, botLevel, advice, listed, seats }) {
+  const bots = Math.min(seats.filter((seat) => seat.bot).length, GAMES[game].seats - 1);
+  return /** @type {Api.TableSetup} */ ({ game, rules, rounds, turnSeconds, pace, botLevel, advice, listed, bots });
 }

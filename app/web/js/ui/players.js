@@ -1,4 +1,4 @@
-/** @import { SeatInfo } from "paizhuo" */
+/** @import { SeatInfo, TableView } from "paizhuo" */
 /** @import { Scene } from "../games/index.js" */
 /** @import { Content } from "./dom.js" */
 import { h } from "./dom.js";
@@ -7,6 +7,15 @@ import { t } from "./language.js";
 /** @param {SeatInfo} seat */
 export function nameOf(seat) {
   return seat.bot ? t(`Bot ${seat.seat}`, `电脑 ${seat.seat}`) : (seat.name ?? t("Free seat", "空位"));
+}
+
+/** The table with those who played a round, whoever sits there now.
+ * @param {TableView} table @param {string[]} names @returns {TableView} */
+export function asPlayedBy(table, names) {
+  const seats = table.seats.map((seat, index) =>
+    seat.name === names[index] ? seat : { ...seat, name: names[index], bot: false, left: true },
+  );
+  return { ...table, seats };
 }
 
 /** `bdi` keeps a right-to-left name from turning the text around it. @param {SeatInfo} seat */
