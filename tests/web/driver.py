@@ -75,6 +75,10 @@ def type_a_move(page):
         page.keyboard.press("Enter")
 
 
+def raised(page):
+    return page.locator(".hand [aria-pressed=true] img")
+
+
 def numbers(locator):
     return [int(text.replace("−", "-")) for text in locator.all_text_contents()]
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from urllib.parse import unquote
 
 from playwright.sync_api import expect
 
@@ -20,6 +21,7 @@ from tests.web.driver import (
     next_hint,
     numbers,
     play,
+    raised,
     sit,
     table_id,
     type_a_move,
@@ -33,8 +35,10 @@ def doudizhu_deck(first_hand, bottom):
     return chosen[:17] + rest + chosen[17:]
 
 
-def raised(page):
-    return page.locator(".hand [aria-pressed=true] img")
+def lettering(page, *tiles):
+    """What each tile's picture leaves to a font."""
+    sources = [page.get_by_alt_text(name, exact=True).first.get_attribute("src") for name in tiles]
+    return [re.findall(r">([^<]+)</text>", unquote(source)) for source in sources]
 
 
 def test_a_whole_game_of_doudizhu_from_the_form_with_a_reload(page, api):
@@ -123,7 +127,12 @@ def test_doudizhu_offers_only_what_the_hint_does(page, api):
     page.keyboard.press("Space")
     expect(page.locator(".reading")).to_have_text("Not playable")
     expect(button(page, "Play")).to_be_disabled()
+    page.keyboard.press("Enter")
+    expect(raised(page)).to_have_count(2)
+    button(page, "Hint").click()
+    expect(raised(page)).to_have_count(1)
     page.keyboard.press("Escape")
+    expect(raised(page)).to_have_count(0)
 
     nines = page.locator(".hand button:has([alt^='9'])")
     nines.first.hover(position={"x": 9, "y": 40})
@@ -172,8 +181,10 @@ def test_mahjong_claims_and_waits_on_a_phone_in_chinese(open_page, api):
     expect(page.locator(".river[data-side=bottom] img")).to_have_attribute("alt", "九万")
     assert page.locator(".waits img").evaluate_all("all => all.map(one => one.alt)") == ["六条", "九条"]
 
+    assert lettering(page, "九万", "东") == [[], []]
     button(page, "EN").tap()
     expect(button(page, "Leave")).to_be_visible()
+    assert lettering(page, "9 characters", "East") == [["9"], ["E"]]
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
