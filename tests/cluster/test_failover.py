@@ -88,12 +88,11 @@ def test_sigterm_hands_over_without_waiting_for_the_lease(cluster):
         heard = [next(events)]
         assert owner.stop() == 0
         assert cluster.value("SELECT array_agg(url) FROM servers") == [heir.url]
-        heard += events
+        heard += [event for event in events if event["type"] != "clock"]
     assert cluster.seconds_to_take_over(table, time.monotonic(), owner) < TAKE_OVER_SECONDS
     with table.spectator.stream(heard[-1]["id"]) as events:
         while len(heard) < 30:
             heard += [event for event in [next(events)] if event["type"] != "clock"]
-    heard = [event for event in heard if event["type"] != "clock"]
     assert heard == table.spectator.catch_up()[: len(heard)]
     assert "server gone" not in heir.log
 
