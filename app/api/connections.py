@@ -107,8 +107,7 @@ class Connection(HttpToolsProtocol):
             if escaped := self._with_url_escaped(data):
                 self._read_again(escaped)
             else:
-                self._refuse(RefusedError("invalid_request", _explain(error)), 400)
-                self.transport.close()
+                self._refuse_malformed(error)
         except httptools.HttpParserUpgrade as offer:
             if self._should_upgrade():
                 self._decline_upgrade(data[offer.args[0] :])
@@ -142,13 +141,12 @@ class Connection(HttpToolsProtocol):
             return
         self._refuse(RefusedError("too_large", f"The URL and headers are over the limit of {self._max_head} bytes."))
 
+    def _refuse_malformed(self, error: httptools.HttpParserError) -> None:
+        if self.idle:  # Otherwise the refusal would pass for the answer to an earlier request, which still runs.
+            cause = "Invalid URL" if isinstance(error, httptools.HttpParserCallbackError) else error
+            self._refuse(RefusedError("invalid_request", f"This is not valid HTTP/1.1: {cause}."), 400)
+        self.transport.close()
+
     def _refuse(self, refusal: RefusedError, status: int | None = None) -> None:
         reply = problem_reply(refusal, status)
         self.transport.write(reply_head(reply.status, *reply.headers, (b"connection", b"close")) + reply.body)
-
-
-def _explain(error: httptools.HttpParserError) -> str:
-    if isinstance(error.__context__, OverflowError):
-        return f"More than {MAX_PIPELINED} requests are pipelined. Wait for replies."
-    cause = "Invalid URL" if isinstance(error, httptools.HttpParserCallbackError) else error
-    return f"This is not valid HTTP/1.1: {cause}."

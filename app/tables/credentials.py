@@ -23,6 +23,10 @@ def successor_id(table_id: str, secret: str, ended_at: float) -> str:
     return _table_id(ended_at, bytes.fromhex(digest(f"successor:{secret}"))[:14], table_id[-ROUTE_CHARACTERS:])
 
 
+def successor_host_token(secret: str) -> str:
+    return digest(f"host:{secret}")
+
+
 def _table_id(at: float, noise: bytes, ending: str) -> str:
     """The time, then 112 random bits less `ending`. Ids sort by age, so live tables share their index pages."""
     drawn = base64.b32hexencode(int(at * 1000).to_bytes(6) + noise).decode().lower()

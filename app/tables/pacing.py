@@ -1,6 +1,5 @@
 """When clocks run out, and how long bots and decoys pause."""
 
-import math
 import secrets
 from collections.abc import Callable
 
@@ -30,10 +29,12 @@ def set_deadline(table: Table, now: float) -> float | None:
         seconds = None
     elif state.round_number == 0:
         seconds = state.fill_seconds
-    elif state.status == "waiting" and not table.all_ready and all(seat.ready or not seat.name for seat in table.seats):
+    elif state.status == "waiting" and table.all_ready:
+        seconds = min(seconds or REST_SECONDS, REST_SECONDS)
+    elif state.status == "waiting" and all(seat.ready or not seat.name for seat in table.seats):
         seconds = None  # Only free seats are waited for, and no clock fills those.
-    # In whole hundredths, so that moves made together share one encoded deadline.
-    table.deadline = None if seconds is None else math.ceil((now + seconds) * 100) / 100
+    # In whole milliseconds, so that moves made together share one encoded deadline.
+    table.deadline = None if seconds is None else int((now + seconds) * 1000) / 1000
     return table.deadline
 
 
@@ -43,8 +44,6 @@ def set_pause(table: Table, now: float) -> None:
         wake_bots(table, now)
     elif table.state.status == "playing":
         _pause(table, now, _decoy_seconds)
-    elif table.state.status == "waiting" and table.setup.pace == "human" and table.all_ready:
-        _pause(table, now, lambda: REST_SECONDS)
 
 
 def wake_bots(table: Table, now: float) -> None:
@@ -70,7 +69,7 @@ def due(table: Table) -> float | None:
 def is_awake(table: Table) -> bool:
     """Whether the table may act by itself before its seats or status next change."""
     if table.state.status != "playing":
-        return due(table) is not None
+        return table.deadline is not None
     setup = table.setup
     return setup.turn_seconds is not None or setup.pace == "human" or any(seat.automated for seat in table.seats)
 

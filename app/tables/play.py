@@ -166,7 +166,7 @@ def _settle(table: Table, settled: Settled, now: float) -> None:
     else:
         _clear_seats(table)
         pacing.start_clocks(table, now)
-        if table.pause_until is None:
+        if table.setup.pace == "instant":
             start_round_if_ready(table, now)
 
 

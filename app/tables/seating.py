@@ -89,7 +89,7 @@ def get_ready(table: Table, credentials: Credentials, entropy: str | None, limit
 
 def stop_waiting(table: Table, now: float) -> None:
     """The deadline of a waiting table has passed: slow seats get ready, and bots fill a quick match."""
-    table.deadline = table.pause_until = None
+    table.deadline = None
     table.draft.save_table = True
     filling = table.state.round_number == 0 and any(seat.token_hash for seat in table.seats)
     table.state.fill_seconds = None

@@ -17,7 +17,7 @@ from app.wire import Shape, doc, encode, one_of
 
 PublicDeadline = Annotated[
     datetime | None,
-    doc("When the turn in play runs out, slow seats are made ready, or bots fill a quick match. Else null."),
+    doc("When the turn in play runs out, the wait between rounds ends, or bots fill a quick match. Else null."),
 ]
 
 

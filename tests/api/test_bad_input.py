@@ -184,6 +184,12 @@ def test_malformed_http_is_refused_with_its_cause(server, head, cause):
     assert cause in problem["detail"]
 
 
+def test_junk_after_a_request_is_not_answered_as_if_that_request_were_refused(server):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(b'POST /v1/tables HTTP/1.1\r\nContent-Length: 14\r\n\r\n{"game":"ddz"}junk\r\n')
+        assert connection.recv(100) == b""
+
+
 def test_a_query_may_come_unescaped_as_curl_sends_it(server, api):
     typed = "GET /v1/doudizhu/deck?seed=牌桌%201 HTTP/1.1\r\n\r\n"
     first, again, other_encoding = raw_replies(server, typed.encode(), typed.encode(), typed.encode("gbk"))

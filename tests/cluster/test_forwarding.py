@@ -123,6 +123,16 @@ def test_a_passed_request_is_never_passed_again(trio):
     assert passed_on(peer) == before
 
 
+def test_players_who_ask_different_servers_for_a_rematch_at_once_get_one_table(trio):
+    for _ in range(5):
+        table = trio.servers[0].api.create()
+        seats = [through(server, table.join(ready=False)) for server in trio.servers]
+        ok(table.host.request("DELETE"))
+        with ThreadPoolExecutor(3) as threads:
+            first, *others = threads.map(lambda seat: ok(seat.request("POST", "/rematch")), seats)
+        assert others == [first, first]
+
+
 def test_the_list_spans_all_servers(trio):
     ids = {
         server.api.create("mahjong", listed=True, turnSeconds=30, seed="not for matches").id for server in trio.servers

@@ -64,6 +64,15 @@ def test_an_action_gets_503_and_changes_nothing_and_play_goes_on(start_on_file, 
     assert [event["action"] for event in seat.events if event["type"] == "use"] == [bid]
 
 
+def test_a_rematch_that_could_not_be_stored_is_made_by_a_later_call(start_on_file, database_file):
+    server = start_on_file()
+    table = server.api.table(bots=1, botLevel="easy")
+    table.play_round()
+    with full(server, database_file):
+        assert [refusal(seat.request("POST", "/rematch")) for seat in table.seats] == [UNAVAILABLE] * 2
+    ok(server.api.get(f"/v1/tables/{ok(table.seats[0].request('POST', '/rematch'))['tableId']}"))
+
+
 def test_a_locked_postgresql_gives_503_and_changes_nothing(start_server, postgres):
     server = start_server(postgres.new_database())
     seat = server.api.table().seats[0]

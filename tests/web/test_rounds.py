@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.games.mahjong.staging import stack
-from tests.support.client import ok
+from tests.support.client import Viewer, ok
 from tests.web.driver import PHONE, button, link, sit, table_id
 
 DEALER_WINS = stack(["123m 456m 789m 123p 1z", None, None, None], "1z")
@@ -69,7 +69,14 @@ def test_play_again_keeps_friends_together(page, api):
         page.goto(f"#/table/{table.id}")
         button(page, "Play again").click()
         expect(button(page, "Add a bot")).to_have_count(1)
-    assert table_id(page) == ok(friend.request("POST", "/rematch"))["tableId"]
+    shared = ok(friend.request("POST", "/rematch"))
+    assert table_id(page) == shared["tableId"]
+
+    ok(Viewer(api, f"/v1/tables/{shared['tableId']}", shared["hostToken"]).request("DELETE"))
+    page.goto(f"#/table/{table.id}")
+    button(page, "Play again").click()
+    expect(button(page, "Add a bot")).to_have_count(1)
+    assert table_id(page) not in (table.id, shared["tableId"])
 
 
 def test_a_spectator_of_bots_sees_the_settlement(page, api):

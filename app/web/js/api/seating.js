@@ -23,14 +23,16 @@ export async function sit(table, name, seat) {
   witness(table.id, table.roundNumber + 1, { entropy, commitment: table.commitment });
 }
 
-/** Goes on from a finished table to the one that all its players share.
+/** Goes on from a finished table to the one that all its players share. Null if that has no place for us.
  * @param {string} id @param {string} token @param {string} name */
 export async function rematch(id, token, name) {
   const { tableId, hostToken } = await api.rematch(id, token);
-  if (hostToken) remember(tableId, { hostToken });
   const table = await api.getTable(tableId);
-  const hasRoom = table.status === "waiting" && table.seats.some((seat) => seat.name === null);
-  if (hasRoom && !recall(tableId).seated) await sit(table, name);
+  if (table.status === "finished") return null;
+  if (recall(tableId).seated) return tableId;
+  if (table.seats.every((seat) => seat.name !== null)) return null;
+  remember(tableId, { hostToken });
+  await sit(table, name);
   return tableId;
 }
 

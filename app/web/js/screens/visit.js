@@ -139,12 +139,12 @@ export class Visit {
     location.assign("#/");
   }
 
-  /** Another quick match, a rematch with the same people, or for a spectator a table like this one.
+  /** Another quick match, a rematch with the same people, or failing that a table like this one.
    * @param {Api.TableView} table */
   async playAgain(table) {
-    if (recall(this.id).matched) goToTable(await match(table.game, myName()));
-    else if (this.#token) goToTable(await rematch(this.id, this.#token, myName()));
-    else goToTable(await host(setupLike(table), myName()));
+    if (recall(this.id).matched) return goToTable(await match(table.game, myName()));
+    const shared = this.#token && (await rematch(this.id, this.#token, myName()));
+    goToTable(shared || (await host(setupLike(table), myName())));
   }
 }
 
