@@ -81,10 +81,12 @@ def test_the_page_plays_a_whole_game_from_a_file(page, server, api, game):
     # Clicks each hint's first button once, as soon as it shows.
     page.evaluate("""() => {
         const click = () => document.querySelector("button")?.click();
+        window.answerTooLate = document.querySelector("button:last-child").onclick;
         new MutationObserver(click).observe(document.getElementById("options"), { childList: true });
         click();
     }""")
     expect(page.locator("#status")).to_contain_text("Scores: ", timeout=60_000)
+    page.evaluate("answerTooLate()")
     totals = [int(score) for score in page.inner_text("#status").removeprefix("Scores: ").split(",")]
     assert assert_played_by_hand(api, created.value.json()["id"], totals)["game"] == game
     assert page.locator("#log li").count() > 3
