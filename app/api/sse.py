@@ -10,6 +10,7 @@ from starlette.types import Send
 
 from app import metrics
 from app.api.call import Call
+from app.api.replies import Reply
 from app.api.uvicorn_hooks import cut_connection, write_now
 from app.errors import RefusedError
 
@@ -18,6 +19,8 @@ _HEADERS = [
     (b"cache-control", b"no-store, no-transform"),
     (b"x-accel-buffering", b"no"),
 ]
+NO_MORE_EVENTS = Reply(204)
+NO_MORE_EVENTS.headers += _HEADERS
 _RECONNECT = b"retry: 1000\n\n"
 _HEARTBEAT = b": \n\n"
 STALLED_HEARTBEATS = 4

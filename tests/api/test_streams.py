@@ -44,7 +44,8 @@ def test_the_ends_of_a_log(api):
     ok(table.host.request("DELETE"))
     watcher = table.spectator
     last = watcher.last("end")["id"]
-    assert watcher.request("GET", f"/stream?after={last}").status_code == 204
+    over = watcher.request("GET", f"/stream?after={last}")
+    assert (over.status_code, over.headers["content-type"]) == (204, "text/event-stream; charset=utf-8")
     with watcher.stream(last - 1, after=0) as events:
         assert list(events) == watcher.events[-1:]
     for beyond in (None, last + 1):

@@ -12,7 +12,7 @@ from app.api.listening import EventId, listen
 from app.api.problems import problems
 from app.api.replies import Sendable
 from app.api.route import TAKES_TOKEN, TableId, lean_router
-from app.api.sse import EventStream
+from app.api.sse import NO_MORE_EVENTS, EventStream
 from app.errors import RefusedError
 from app.tables import views
 from app.tables.history import History
@@ -51,7 +51,7 @@ class StreamQuery(Input):
     },
     openapi_extra={**TAKES_TOKEN, "parameters": [_LAST_EVENT_ID]},
 )
-async def stream_events(call: Call, id: TableId, query: Annotated[StreamQuery, Query()]) -> Sendable | None:
+async def stream_events(call: Call, id: TableId, query: Annotated[StreamQuery, Query()]) -> Sendable:
     """Streams a seat's events, or with no token a spectator's.
 
     A new stream opens with a `snapshot`. A resumed one carries on with nothing missed and nothing twice.
@@ -59,13 +59,13 @@ async def stream_events(call: Call, id: TableId, query: Annotated[StreamQuery, Q
     credentials, after = call.credentials(query.key), _resume_point(call, query)
     stream = EventStream(call)
 
-    def attach(table: Table) -> Sendable | None:
+    def attach(table: Table) -> Sendable:
         viewer = table.viewer(credentials)
         history, clock = History.of(call.hall.store, table, viewer), views.clock(table, viewer)
         if table.state.status != "finished":
             listen(call, table, viewer, stream, stream.cleanup)
         elif after == history.last_id:
-            return None
+            return NO_MORE_EVENTS
         else:
             stream.cleanup.enter_context(call.services.limits.open_stream(call.address))
             stream.finish()
