@@ -1,5 +1,6 @@
 """Clients that send too much, too slowly, or read nothing."""
 
+import asyncio
 import contextlib
 import ctypes
 import json
@@ -11,7 +12,10 @@ import sys
 import time
 
 import pytest
+import uvicorn
+from uvicorn.server import ServerState
 
+from app.api.connections import Connection
 from tests.safety.wire import BIG_NAME, come_and_go, connect, get, metric, read_to_end
 from tests.support.client import eventually, ok
 
@@ -144,3 +148,29 @@ def test_the_stream_of_a_client_that_has_lost_its_network_is_let_go(start_server
         attach_filter, drop_every_packet = 26, ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))
         client.setsockopt(socket.SOL_SOCKET, attach_filter, struct.pack("HP", 1, ctypes.addressof(drop_every_packet)))
         eventually(lambda: not seat.view()["seats"][0]["connected"])
+
+
+def test_an_unread_reply_is_overdue_where_the_kernel_would_not_cut_it():
+    """On a Unix socket, since over TCP the kernel's timeout would hide a fault in this check."""
+
+    async def verdicts():
+        written = asyncio.Event()
+
+        async def app(scope, receive, send):
+            await send({"type": "http.response.start", "status": 200})
+            await send({"type": "http.response.body", "body": bytes(10**7), "more_body": True})
+            written.set()
+            await asyncio.Future()
+
+        config = uvicorn.Config(app, log_config=None)
+        connection = Connection(1000, 60, config=config, server_state=ServerState(), app_state={})
+        client, accepted = socket.socketpair()
+        with client:
+            await asyncio.get_running_loop().connect_accepted_socket(lambda: connection, accepted)
+            client.sendall(get("/"))
+            await written.wait()
+            found = [connection.overdue(now, patience=30) for now in (0, 29, 30)]
+            connection.transport.abort()
+        return found
+
+    assert asyncio.run(verdicts()) == [False, False, True]
