@@ -1,10 +1,10 @@
 import codecs
 import http.client
 import json
-import socket
 
 import pytest
 
+from tests.safety.wire import connect
 from tests.support.client import ok, refusal
 
 BODY_ROUTES = [
@@ -158,7 +158,7 @@ def test_an_odd_last_event_id_is_named(api, seat, value):
 
 def raw_replies(server, *requests):
     """Each request's status and body, on one connection."""
-    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+    with connect(server) as connection:
         for request in requests:
             connection.sendall(request)
             with http.client.HTTPResponse(connection) as reply:
@@ -185,8 +185,8 @@ def test_malformed_http_is_refused_with_its_cause(server, head, cause):
 
 
 def test_junk_after_a_request_is_not_answered_as_if_that_request_were_refused(server):
-    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
-        connection.sendall(b'POST /v1/tables HTTP/1.1\r\nContent-Length: 14\r\n\r\n{"game":"ddz"}junk\r\n')
+    request = b'POST /v1/tables HTTP/1.1\r\nContent-Length: 14\r\n\r\n{"game":"ddz"}'
+    with connect(server, request + b"junk\r\n") as connection:
         assert connection.recv(100) == b""
 
 

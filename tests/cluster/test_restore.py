@@ -10,6 +10,14 @@ def run(program, *arguments):
     subprocess.run([find_programs() / program, *arguments], check=True)
 
 
+def back_up(cluster, dump):
+    run("pg_dump", "--format=custom", f"--file={dump}", cluster.database_url)
+
+
+def restore(cluster, dump):
+    run("pg_restore", "--no-owner", "--single-transaction", f"--dbname={cluster.database_url}", dump)
+
+
 def test_live_games_carry_on_from_a_dump_restored_to_a_new_database(cluster, postgres, tmp_path):
     (old,), dump = cluster.start(1), tmp_path / "monday.dump"
     played = [old.api.table(game, seed="restore", botLevel="easy") for game in SEATS]
@@ -18,13 +26,13 @@ def test_live_games_carry_on_from_a_dump_restored_to_a_new_database(cluster, pos
         assert table.step(last_option)
     seats = [seat for table in played for seat in table.seats]
     views, logs = [seat.view() for seat in seats], [seat.catch_up() for seat in seats]
-    run("pg_dump", "--format=custom", f"--file={dump}", cluster.database_url)
+    back_up(cluster, dump)
     lost = [table.step(last_option) for table in played]
     lost_ids = [seat.view()["lastEventId"] for seat in lost]
     assert old.stop() == 0
 
     with Cluster(postgres, tmp_path) as restored:
-        run("pg_restore", "--no-owner", "--single-transaction", f"--dbname={restored.database_url}", dump)
+        restore(restored, dump)
         assert restored.owner_url(bots[0]) == old.url  # The dump holds the old server's lease.
         entries = [restored.entries(table) for table in bots]
         (new,) = restored.start(1)
@@ -52,10 +60,10 @@ def last_option(hint):
 
 def test_a_server_on_a_restored_copy_leaves_the_sessions_of_the_original_alone(cluster, postgres, tmp_path):
     (old,), dump = cluster.start(1), tmp_path / "monday.dump"
-    run("pg_dump", "--format=custom", f"--file={dump}", cluster.database_url)
+    back_up(cluster, dump)
     killed = "SELECT sessions_killed FROM pg_stat_database WHERE datname = current_database()"
     with Cluster(postgres, tmp_path) as restored:
-        run("pg_restore", "--no-owner", "--single-transaction", f"--dbname={restored.database_url}", dump)
+        restore(restored, dump)
         restored.start(1)
         eventually(lambda: not restored.value("SELECT 1 FROM servers WHERE url = %s", old.url))
     assert old.stop() == 0

@@ -6,8 +6,10 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import app
+from tests.games.mahjong.staging import stack
 
 WEB = Path(app.__file__).with_name("web")
+DEALER_WINS = stack(["123m 456m 789m 123p 1z", None, None, None], "1z")
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 
 expect.set_options(timeout=30_000)

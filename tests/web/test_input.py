@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.games.mahjong.staging import stack
 from tests.support.client import ok
-from tests.web.driver import button, next_hint, raised, sit
+from tests.web.driver import DEALER_WINS, button, next_hint, raised, sit
 
 ON_ITS_SIDE = {"width": 800, "height": 360}
 UPRIGHT = {"width": 375, "height": 667}
@@ -54,7 +54,7 @@ def test_a_double_click_answers_once_and_the_stakes_fit_beside_the_panel(page, a
 
 
 def test_the_settlement_takes_nothing_until_it_shows_and_then_its_button_is_in_sight(page, api):
-    table = api.create("mahjong", rounds=2, deck=stack(["123m 456m 789m 123p 1z", None, None, None], "1z"))
+    table = api.create("mahjong", rounds=2, deck=DEALER_WINS)
     page.set_viewport_size(ON_ITS_SIDE)
     sit(page, table)
     expect(button(page, "Leave")).to_be_visible()

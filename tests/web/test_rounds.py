@@ -2,11 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.games.mahjong.staging import stack
 from tests.support.client import Viewer, ok
-from tests.web.driver import PHONE, button, link, sit, table_id
-
-DEALER_WINS = stack(["123m 456m 789m 123p 1z", None, None, None], "1z")
+from tests.web.driver import DEALER_WINS, PHONE, button, link, sit, table_id
 
 
 def test_a_replay_calls_the_player_back_and_a_phone_reaches_every_round(open_page, api):
@@ -26,9 +23,9 @@ def test_a_replay_calls_the_player_back_and_a_phone_reaches_every_round(open_pag
     assert page.url.endswith("/round/1/verify")
 
     token = page.evaluate("import('./js/api/memory.js').then(memory => memory.rememberedTables()[0][1].seated.token)")
-    headers = {"Authorization": f"Bearer {token}"}
-    ok(api.put(f"{table.path}/autoplay", json={"on": False}, headers=headers))
-    ok(api.post(f"{table.path}/ready", json={}, headers=headers))
+    player = Viewer(api, table.path, token)
+    ok(player.request("PUT", "/autoplay", json={"on": False}))
+    ok(player.request("POST", "/ready"))
     expect(summons).to_contain_text("Your turn")
     assert page.title().startswith("Your turn")
     summons.tap()
