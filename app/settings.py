@@ -50,7 +50,7 @@ class Settings(BaseSettings):
     requests_per_second: PositiveFloat = 500
     request_burst: PositiveInt = 10_000
     tables_per_hour: PositiveInt = 2_000
-    max_unfinished_tables_per_address: PositiveInt = 5000
+    max_unfinished_tables_per_address: PositiveInt = 5_000
     max_streams_per_address: PositiveInt = 1_000
     max_idle_connections_per_address: PositiveInt = 1_000
 
